@@ -1,0 +1,11 @@
+# Finds StarPU: the installation that WEFT_STARPU names, or else the private one, built on demand.
+set(WEFT_STARPU "" CACHE PATH "Prefix of a StarPU 1.4 to use in place of the private one")
+
+set(starpu_prefix "${WEFT_STARPU}")
+if(NOT starpu_prefix)
+    execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-starpu"
+                    OUTPUT_VARIABLE starpu_prefix OUTPUT_STRIP_TRAILING_WHITESPACE
+                    COMMAND_ERROR_IS_FATAL ANY)
+endif()
+list(PREPEND CMAKE_PREFIX_PATH "${starpu_prefix}")
+pkg_check_modules(starpu REQUIRED IMPORTED_TARGET starpu-1.4)

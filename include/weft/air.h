@@ -53,6 +53,7 @@ WEFT_API weft_status weft_air_check_plan(weft_plan **plan, weft_runtime *runtime
 
 typedef struct weft_air_builder weft_air_builder;
 
+/* All zeros is the constant 0. */
 typedef struct weft_expr {
     uint32_t node;
 } weft_expr;

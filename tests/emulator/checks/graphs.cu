@@ -5,13 +5,23 @@
 #include "support.h"
 
 static cudaStream_t stream;
+static std::vector<cudaGraph_t> captured;
+static cudaGraphExec_t executable;
 
 static void create_stream()
 {
     stream = new_stream();
 }
 
-TestSuite(graphs, .init = create_stream);
+static void destroy_graphs()
+{
+    for (cudaGraph_t graph : captured) {
+        cudaGraphDestroy(graph);
+    }
+    cudaGraphExecDestroy(executable);
+}
+
+TestSuite(graphs, .init = create_stream, .fini = destroy_graphs);
 
 static cudaGraph_t capture(const std::function<void()> &action, cudaError_t expected = cudaSuccess,
                            cudaStreamCaptureMode mode = cudaStreamCaptureModeThreadLocal)
@@ -20,6 +30,7 @@ static cudaGraph_t capture(const std::function<void()> &action, cudaError_t expe
     expect_success(cudaStreamBeginCapture(stream, mode));
     action();
     expect_status(cudaStreamEndCapture(stream, &graph), expected);
+    captured.push_back(graph);
     return graph;
 }
 
@@ -28,24 +39,21 @@ static cudaGraph_t capture_fill(uint32_t *word, uint32_t value)
     return capture([&] { expect_success(fill_words(word, 1, value, stream)); });
 }
 
-static cudaGraphExec_t instantiate(cudaGraph_t graph)
+static void instantiate(cudaGraph_t graph)
 {
-    cudaGraphExec_t executable;
     expect_success(cudaGraphInstantiate(&executable, graph, 0));
-    expect_success(cudaGraphDestroy(graph));
-    return executable;
 }
 
 Test(graphs, an_update_affects_only_later_replays)
 {
     uint32_t *pair = device_words(2);
-    cudaGraphExec_t executable = instantiate(capture_fill(pair, 1));
+    instantiate(capture_fill(pair, 1));
     cr_assert(download(pair, 2) == words(2, poison));
     expect_success(cudaGraphLaunch(executable, stream));
     cudaGraphExecUpdateResultInfo outcome;
     expect_success(cudaGraphExecUpdate(executable, capture_fill(pair + 1, 2), &outcome));
     expect_success(cudaGraphLaunch(executable, stream));
-    expect_success(cudaGraphExecDestroy(executable));
+    expect_success(cudaGraphExecDestroy(std::exchange(executable, nullptr)));
     cr_assert(download(pair, 2) == (words{1, 2}));
     emulator_counts counts = emulator_count(0);
     cr_assert(counts.captures == 2 && counts.instantiations == 1);
@@ -55,7 +63,7 @@ Test(graphs, an_update_affects_only_later_replays)
 Test(graphs, an_update_keeps_the_shape)
 {
     uint32_t *word = device_words(1);
-    cudaGraphExec_t executable = instantiate(capture_fill(word, 1));
+    instantiate(capture_fill(word, 1));
     cudaGraphExecUpdateResultInfo outcome;
     cudaGraph_t other = capture([&] { cudaMemsetAsync(word, 0, 4, stream); });
     expect_status(cudaGraphExecUpdate(executable, other, &outcome),
@@ -69,7 +77,7 @@ Test(graphs, an_update_keeps_the_shape)
 Test(graphs, a_stale_one_is_caught)
 {
     uint32_t *word = device_words(1);
-    cudaGraphExec_t executable = instantiate(capture_fill(word, 1));
+    instantiate(capture_fill(word, 1));
     expect_success(cudaFree(word));
     word = device_words(1);
     expect_violation("freed", [&] { cudaGraphLaunch(executable, stream); });

@@ -91,7 +91,7 @@ Test(memory, a_copy_must_name_its_sides_truly)
 
 Test(memory, rectangles_travel_between_devices)
 {
-    words source(5 * 4), result(3 * 4);
+    words source(5 * 4);
     std::iota(source.begin(), source.end(), 0);
     uint32_t *first = device_words(4 * 4), *second = words_of_second_device(3 * 4);
     expect_success(cudaMemcpy2D(first, 16, source.data(), 20, 16, 4, cudaMemcpyHostToDevice));

@@ -16,6 +16,7 @@ Test(streams, work_waits_until_it_is_needed)
     expect_success(cudaStreamWaitEvent(consumer, event));
     expect_success(cudaMemcpyAsync(&seen, word, 4, cudaMemcpyDefault, consumer));
     cr_assert_eq(seen, 7);
+    expect_success(cudaEventDestroy(event));
 }
 
 Test(streams, the_default_stream_follows_blocking_ones)

@@ -71,12 +71,19 @@ static uint16_t degree_of(const weft_air_builder *builder, weft_node node)
     if (!weft_node_has_operands(node)) {
         return weft_leaf_has_degree(node.operation);
     }
-    unsigned left = builder->degrees[node.left];
-    unsigned right = builder->degrees[node.right];
+    unsigned left = builder->notes[node.left].degree;
+    unsigned right = builder->notes[node.right].degree;
     if (node.operation == WEFT_NODE_MUL) {
         return (uint16_t)(left + right < UINT16_MAX ? left + right : UINT16_MAX);
     }
     return (uint16_t)(left > right ? left : right);
+}
+
+static bool is_node(const weft_air_builder *builder, uint32_t entry, weft_node node)
+{
+    weft_node known = builder->air->nodes[entry - 1];
+    return known.operation == node.operation && known.left == node.left &&
+           known.right == node.right;
 }
 
 static bool make_room_for_node(weft_air_builder *builder)
@@ -86,38 +93,58 @@ static bool make_room_for_node(weft_air_builder *builder)
     if (needed > builder->node_capacity) {
         air->nodes =
             reserve(builder, air->nodes, &builder->node_capacity, needed, sizeof *air->nodes);
-        builder->degrees = reserve(builder, builder->degrees, &builder->degree_capacity, needed,
-                                   sizeof *builder->degrees);
-        weft_air_builder_allocated(
-            builder, weft_index_reserve(&builder->node_index, builder->node_capacity));
+        builder->notes = reserve(builder, builder->notes, &builder->note_capacity, needed,
+                                 sizeof *builder->notes);
     }
     return !failed(builder);
+}
+
+/* Where the node's number plus one is kept, or is to be kept; NULL when out of memory. Most nodes
+ * are the first to use their newer operand, and so are found without a cache miss in the index. */
+static uint32_t *find_entry(weft_air_builder *builder, weft_node node)
+{
+    if (weft_node_has_operands(node)) {
+        uint32_t *entry =
+            &builder->notes[node.left > node.right ? node.left : node.right].first_use;
+        if (!*entry || is_node(builder, *entry, node)) {
+            return entry;
+        }
+    }
+    if (!weft_air_builder_allocated(
+            builder, weft_index_reserve(&builder->node_index, builder->indexed + 1))) {
+        return NULL;
+    }
+    uint32_t hash = (uint32_t)weft_index_mix(
+        weft_index_mix(node.operation, (uint64_t)node.left << 8), node.right);
+    weft_index_slot *slot = NULL;
+    do {
+        slot = weft_index_probe(&builder->node_index, hash, slot);
+    } while (slot->entry && !is_node(builder, slot->entry, node));
+    builder->indexed += !slot->entry;
+    slot->hash = hash;
+    return &slot->entry;
 }
 
 /* Finds the node, or else adds it. */
 static weft_expr intern(weft_air_builder *builder, weft_operation operation, uint32_t left,
                         uint32_t right)
 {
-    if (failed(builder) || !make_room_for_node(builder)) {
+    weft_node node = {operation, left, right};
+    uint32_t *entry =
+        !failed(builder) && make_room_for_node(builder) ? find_entry(builder, node) : NULL;
+    if (!entry) {
         return zero;
     }
     weft_air *air = builder->air;
-    uint32_t hash = (uint32_t)weft_index_mix(weft_index_mix(operation, (uint64_t)left << 8), right);
-    weft_index_slot *slot = NULL;
-    while ((slot = weft_index_probe(&builder->node_index, hash, slot))->entry) {
-        weft_node known = air->nodes[slot->entry - 1];
-        if (known.operation == operation && known.left == left && known.right == right) {
-            return (weft_expr){slot->entry - 1};
+    if (!*entry) {
+        if (!below_limit(builder, air->info.nodes, WEFT_AIR_MAX_NODES, "distinct subexpressions")) {
+            return zero;
         }
+        air->nodes[air->info.nodes] = node;
+        builder->notes[air->info.nodes] = (weft_node_note){.degree = degree_of(builder, node)};
+        *entry = (uint32_t)++air->info.nodes;
     }
-    if (!below_limit(builder, air->info.nodes, WEFT_AIR_MAX_NODES, "distinct subexpressions")) {
-        return zero;
-    }
-    uint32_t node = (uint32_t)air->info.nodes++;
-    air->nodes[node] = (weft_node){operation, left, right};
-    builder->degrees[node] = degree_of(builder, air->nodes[node]);
-    *slot = (weft_index_slot){hash, node + 1};
-    return (weft_expr){node};
+    return (weft_expr){*entry - 1};
 }
 
 static bool usable(weft_air_builder *builder, weft_expr expression)
@@ -337,7 +364,7 @@ void weft_air_assert(weft_air_builder *builder, weft_selector selector, weft_exp
     }
     weft_air *air = builder->air;
     size_t count = air->info.constraints;
-    unsigned degree = builder->degrees[constraint.node];
+    unsigned degree = builder->notes[constraint.node].degree;
     if (degree > WEFT_AIR_MAX_DEGREE) {
         weft_air_builder_fail(builder, WEFT_INVALID,
                               "constraint %zu has degree %u%s, above the limit of %u", count,
@@ -383,7 +410,7 @@ weft_status weft_air_finish(weft_air **air, weft_air_builder *builder, weft_erro
         return weft_fail(error, WEFT_EXHAUSTED, "out of memory for the AIR");
     }
     free(builder->node_index.slots);
-    free(builder->degrees);
+    free(builder->notes);
     complete(builder);
     weft_status status = builder->status;
     if (status == WEFT_OK) {

@@ -40,11 +40,17 @@ struct weft_air {
     size_t file_name; /* in the strings, if it was parsed */
 };
 
+typedef struct weft_node_note {
+    uint32_t first_use; /* the first node whose newer operand this is, plus one */
+    uint16_t degree;    /* saturates */
+} weft_node_note;
+
 struct weft_air_builder {
     weft_air *air; /* its nodes are in the order of their making, and include dead ones */
-    uint16_t *degrees;
-    weft_index node_index;
-    size_t node_capacity, degree_capacity, constraint_capacity, origin_capacity;
+    weft_node_note *notes;
+    weft_index node_index; /* of the nodes that are no first use */
+    size_t indexed;
+    size_t node_capacity, note_capacity, constraint_capacity, origin_capacity;
     size_t string_size, string_capacity;
     weft_status status;
     weft_error error;

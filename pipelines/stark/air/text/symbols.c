@@ -1,11 +1,13 @@
 /* The names of columns, public values and subexpressions, which share one scope. */
 #include "pipelines/stark/air/text/parser.h"
 
+/* Exporters number their names, and mostly use recent ones. So names that differ only in a last
+ * digit get neighbouring slots. */
 static uint32_t hash_name(weft_token name)
 {
     uint64_t hash = 0;
     for (size_t index = 0; index < name.length; index++) {
-        hash = weft_index_mix(hash, (unsigned char)name.start[index]);
+        hash = weft_index_mix(hash, 0) + (unsigned char)name.start[index];
     }
     return (uint32_t)hash;
 }

@@ -1,0 +1,104 @@
+/* weft example: writes an AIR, a trace that satisfies it, and its public values. */
+#include <errno.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+#include "cli/examples/example.h"
+#include "cli/input/file.h"
+#include "cli/output.h"
+#include "cli/report.h"
+
+enum { AIR_FILE, TRACE_FILE, PUBLIC_FILE, FILE_COUNT };
+
+static const example *find_example(const char *name)
+{
+    static const example *const examples[] = {&fibonacci_example, &poseidon2_example,
+                                              &keccak_example, NULL};
+    const example *const *each = examples;
+    while (*each && strcmp((*each)->name, name) != 0) {
+        each++;
+    }
+    return *each;
+}
+
+/* Fails now, rather than after filling the disk. */
+static weft_status check_space(const char *folder, size_t bytes, weft_error *error)
+{
+    struct statvfs disk;
+    if (statvfs(folder, &disk) == 0 && disk.f_blocks && disk.f_frsize &&
+        bytes / disk.f_frsize > disk.f_bavail) {
+        return weft_fail(error, WEFT_EXHAUSTED, "the trace takes %s, but %s has only %s free",
+                         format_size(bytes).text, folder,
+                         format_size(disk.f_bavail * disk.f_frsize).text);
+    }
+    return WEFT_OK;
+}
+
+static weft_status write_files(char paths[FILE_COUNT][PATH_MAX], invocation *call,
+                               const example *chosen, example_writer writer)
+{
+    static const char *const extensions[FILE_COUNT] = {"air", "npy", "public"};
+    const char *folder = call->line.output;
+    output_file files[FILE_COUNT] = {0};
+    weft_status status = WEFT_OK;
+    for (size_t index = 0; index < FILE_COUNT && status == WEFT_OK; index++) {
+        int length =
+            snprintf(paths[index], PATH_MAX, "%s%s%s.%s", folder,
+                     folder[strlen(folder) - 1] == '/' ? "" : "/", chosen->name, extensions[index]);
+        errno = ENAMETOOLONG;
+        status = length < PATH_MAX ? output_open(&files[index], paths[index], call->error)
+                                   : file_failure("write to", folder, call->error);
+    }
+    if (status == WEFT_OK) {
+        writer.air = files[AIR_FILE].stream;
+        writer.trace = files[TRACE_FILE].stream;
+        writer.public_values = files[PUBLIC_FILE].stream;
+        write_air(&writer, "%sfield %s\nwitness public\n", chosen->comment,
+                  weft_field_describe(writer.field)->name);
+        chosen->write_air(&writer);
+        write_trace_header(&writer);
+        chosen->write_trace(&writer);
+    }
+    return output_finish(files, FILE_COUNT, status, call->error);
+}
+
+weft_status run_example(invocation *call)
+{
+    const command_line *line = &call->line;
+    const example *chosen = find_example(line->operands[0]);
+    if (!chosen) {
+        return weft_fail(call->error, WEFT_INVALID,
+                         "there is no example `%s`: choose fibonacci, poseidon2 or keccak",
+                         line->operands[0]);
+    }
+    const weft_field_info *field = weft_field_describe(line->field);
+    int log_rows = line->log_rows == WEFT_AUTO ? chosen->default_log_rows : line->log_rows;
+    if ((unsigned)log_rows >= field->two_adicity) {
+        return weft_fail(call->error, WEFT_INVALID,
+                         "--log-rows is %d, but a proof over %s has at most 2^%u rows", log_rows,
+                         field->name, field->two_adicity - 1);
+    }
+    example_writer writer = {.field = line->field,
+                             .rows = (size_t)1 << log_rows,
+                             .columns = chosen->columns(line->field)};
+    size_t bytes = writer.rows * writer.columns * sizeof(uint32_t);
+    char paths[FILE_COUNT][PATH_MAX];
+    weft_status status = output_make_folder(line->output, call->error);
+    if (status == WEFT_OK) {
+        status = check_space(line->output, bytes, call->error);
+    }
+    if (status == WEFT_OK) {
+        status = write_files(paths, call, chosen, writer);
+    }
+    if (status == WEFT_OK) {
+        say(call, "wrote %s, %s (%zu x %zu, %s) and %s\n", paths[AIR_FILE], paths[TRACE_FILE],
+            writer.rows, writer.columns, format_size(bytes).text, paths[PUBLIC_FILE]);
+        say(call, "next: weft prove %s %s --public @%s -o %s.proof\n", paths[AIR_FILE],
+            paths[TRACE_FILE], paths[PUBLIC_FILE], chosen->name);
+        answer(call, "{s:o, s:o, s:o, s:s, s:I, s:I}", "air", text_to_json(paths[AIR_FILE]),
+               "trace", text_to_json(paths[TRACE_FILE]), "public", text_to_json(paths[PUBLIC_FILE]),
+               "field", field->name, "rows", (json_int_t)writer.rows, "columns",
+               (json_int_t)writer.columns);
+    }
+    return status;
+}

@@ -1,0 +1,157 @@
+/* Picks the command, runs it, and turns its status into output and an exit status. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/output.h"
+
+typedef struct command {
+    const char *name;
+    const char *synopsis;
+    const char *summary;
+    size_t operands;
+    unsigned options;
+    weft_status (*run)(invocation *call);
+} command;
+
+static const command commands[] = {
+    {"example", " NAME [--log-rows N] -o DIR",
+     "Write NAME.air, NAME.npy and NAME.public, for fibonacci, poseidon2 or keccak.", 1,
+     OPTIONS_OUTPUT | OPTIONS_EXAMPLE, run_example},
+    {"check", " AIR TRACE [--public V,V,...]",
+     "Check every constraint on every row of a trace (.npy or CSV).", 2,
+     OPTIONS_PUBLIC | OPTIONS_MACHINE | OPTIONS_PLAN, run_check},
+    {"prove", " AIR TRACE [--public V,V,...] [--hash NAME] [--security BITS] -o PROOF",
+     "Prove that a trace satisfies an AIR. Parameters not given follow from --security.", 2,
+     OPTIONS_OUTPUT | OPTIONS_PUBLIC | OPTIONS_HASH | OPTIONS_PARAMETERS | OPTIONS_MACHINE |
+         OPTIONS_PLAN,
+     run_prove},
+    {"verify", " AIR PROOF [--public V,V,...] [--security BITS] [--rows N]",
+     "Verify a proof. Any parameter that is given must match the proof's.", 2,
+     OPTIONS_PUBLIC | OPTIONS_ROWS | OPTIONS_PARAMETERS, run_verify},
+    {"doctor", "", "Show the devices and memory that Weft would use.", 0, OPTIONS_MACHINE,
+     run_doctor},
+};
+
+#define COMMAND_COUNT (sizeof commands / sizeof *commands)
+
+static void print_overview(void)
+{
+    printf("Weft proves and verifies STARKs.\n\n");
+    for (const command *each = commands; each < commands + COMMAND_COUNT; each++) {
+        printf("  weft %s%s\n      %s\n", each->name, each->synopsis, each->summary);
+    }
+    printf("\n`weft COMMAND --help` lists a command's options, and `weft --version` the version.\n"
+           "Exit status: 0 done or accepted; 1 proof rejected or constraint fails; 2 bad usage or\n"
+           "input; 3 out of memory, disk or device.\n");
+}
+
+static const command *find_command(const char *name)
+{
+    for (const command *each = commands; each < commands + COMMAND_COUNT; each++) {
+        if (strcmp(name, each->name) == 0) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static weft_status print_help(invocation *call, const command *chosen)
+{
+    call->line.json = false;
+    if (chosen) {
+        printf("usage: weft %s%s\n\n%s\n\n", chosen->name, chosen->synopsis, chosen->summary);
+        options_print_help(chosen->options);
+    } else {
+        print_overview();
+    }
+    return WEFT_OK;
+}
+
+static weft_status run_without_command(invocation *call, const char *word)
+{
+    if (strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+        return print_help(call,
+                          call->line.operand_count ? find_command(call->line.operands[0]) : NULL);
+    }
+    if (strcmp(word, "--version") == 0) {
+        say(call, "weft %s\n", WEFT_VERSION);
+        answer(call, "{s:s}", "version", WEFT_VERSION);
+        return WEFT_OK;
+    }
+    return weft_fail(
+        call->error, WEFT_INVALID,
+        "`%s` is not a command: start with example, check, prove, verify or doctor, or "
+        "see `weft --help`",
+        word);
+}
+
+static weft_status dispatch(invocation *call, int count, char **arguments)
+{
+    if (count < 1) {
+        return weft_fail(call->error, WEFT_INVALID, "no command is given; see `weft --help`");
+    }
+    const command *chosen = find_command(arguments[0]);
+    const command_line *line = &call->line;
+    weft_status status =
+        options_read(&call->line, count, arguments, chosen ? chosen->options : 0, call->error);
+    if (!chosen) {
+        return run_without_command(call, arguments[0]);
+    }
+    if (line->help) {
+        return print_help(call, chosen);
+    }
+    if (status != WEFT_OK) {
+        return status;
+    }
+    const char *problem = NULL;
+    if (line->operand_count != chosen->operands) {
+        problem =
+            line->operand_count < chosen->operands ? "too few arguments" : "too many arguments";
+    } else if (chosen->options & OPTIONS_OUTPUT && !line->output && !line->dry_run) {
+        problem = "-o is missing";
+    }
+    if (problem) {
+        return weft_fail(call->error, WEFT_INVALID, "%s; usage: weft %s%s", problem, chosen->name,
+                         chosen->synopsis);
+    }
+    return chosen->run(call);
+}
+
+/* So that no answer is printed with a member missing. */
+static void *allocate_json(size_t size)
+{
+    void *block = malloc(size);
+    if (!block) {
+        (void)fputs("weft: out of memory\n", stderr);
+        exit(WEFT_EXHAUSTED);
+    }
+    return block;
+}
+
+int main(int count, char **arguments)
+{
+    json_set_alloc_funcs(allocate_json, free);
+    output_guard_process();
+    weft_error error = {""};
+    invocation call = {.answer = json_object(), .error = &error};
+    weft_status status = dispatch(&call, count - 1, arguments + 1);
+
+    answer(&call, "{s:b, s:i}", "ok", status == WEFT_OK, "status", (int)status);
+    if (status != WEFT_OK) {
+        answer(&call, "{s:o}", "error", text_to_json(error.message));
+        (void)fflush(stdout);
+        (void)fprintf(stderr, "weft: %s\n", error.message);
+    }
+    if (call.line.json) {
+        json_dumpf(call.answer, stdout, JSON_REAL_PRECISION(6));
+        putchar('\n');
+    }
+    json_decref(call.answer);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == WEFT_OK) {
+        (void)fprintf(stderr, "weft: standard output: %s\n", strerror(errno));
+        return WEFT_EXHAUSTED;
+    }
+    return (int)status;
+}

@@ -1,0 +1,101 @@
+#include "cli/monitor.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/output.h"
+
+#define PROGRESS_WIDTH 40
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void show_progress(void *context, const char *phase, double fraction)
+{
+    run_monitor *monitor = context;
+    monitor->progress_shown = true;
+    (void)fprintf(stderr, "\r%3.0f%%  %-*.*s", 100 * fraction, PROGRESS_WIDTH - 6,
+                  PROGRESS_WIDTH - 6, phase ? phase : "");
+}
+
+/* Chrome's trace event format: complete events, timed in microseconds. */
+static json_t *chrome_trace(const weft_report *report)
+{
+    json_t *events = json_array();
+    for (size_t index = 0; index < report->event_count; index++) {
+        const weft_event *event = &report->events[index];
+        json_array_append_new(
+            events, json_pack("{s:s, s:s?, s:s, s:i, s:i, s:f, s:f}", "name", event->name, "cat",
+                              event->phase, "ph", "X", "pid", 0, "tid", (int)event->worker, "ts",
+                              1e6 * event->start, "dur", 1e6 * (event->end - event->start)));
+    }
+    return json_pack("{s:o, s:s}", "traceEvents", events, "displayTimeUnit", "ms");
+}
+
+static void record_report(void *context, const weft_report *report)
+{
+    run_monitor *monitor = context;
+    json_t *phases = json_array();
+    for (size_t index = 0; index < report->phase_count; index++) {
+        const weft_phase_time *phase = &report->phases[index];
+        json_array_append_new(
+            phases, json_pack("{s:s, s:f, s:f, s:f}", "name", phase->name ? phase->name : "",
+                              "start", phase->start, "end", phase->end, "busy", phase->busy));
+    }
+    answer(monitor->call, "{s:o}", "phases", phases);
+    if (monitor->call->line.timeline) {
+        json_decref(monitor->timeline);
+        monitor->timeline = chrome_trace(report);
+    }
+}
+
+void monitor_start(run_monitor *monitor, invocation *call)
+{
+    *monitor = (run_monitor){
+        .observer = {isatty(STDERR_FILENO) ? show_progress : NULL, record_report, monitor},
+        .call = call};
+}
+
+weft_status monitor_finish(run_monitor *monitor, weft_status status)
+{
+    if (monitor->progress_shown) {
+        (void)fprintf(stderr, "\r%*s\r", PROGRESS_WIDTH, "");
+    }
+    if (status == WEFT_OK && monitor->timeline) {
+        output_file file;
+        status = output_open(&file, monitor->call->line.timeline, monitor->call->error);
+        if (status == WEFT_OK) {
+            json_dumpf(monitor->timeline, file.stream, JSON_COMPACT | JSON_REAL_PRECISION(12));
+        }
+        status = output_finish(&file, 1, status, monitor->call->error);
+    }
+    json_decref(monitor->timeline);
+    return status;
+}
+
+static double seconds_of(const json_t *phase, const char *key)
+{
+    return json_real_value(json_object_get(phase, key));
+}
+
+void monitor_print_phases(const invocation *call)
+{
+    const json_t *phases = json_object_get(call->answer, "phases");
+    double total = 0;
+    for (size_t index = 0; index < json_array_size(phases); index++) {
+        total += seconds_of(json_array_get(phases, index), "busy");
+    }
+    say(call, "\n%-20s %9s %9s %9s %6s\n", "phase", "from (s)", "to (s)", "busy (s)", "share");
+    for (size_t index = 0; index < json_array_size(phases); index++) {
+        const json_t *phase = json_array_get(phases, index);
+        double busy = seconds_of(phase, "busy");
+        say(call, "%-20s %9.3f %9.3f %9.3f %5.0f%%\n",
+            json_string_value(json_object_get(phase, "name")), seconds_of(phase, "start"),
+            seconds_of(phase, "end"), busy, total > 0 ? 100 * busy / total : 0);
+    }
+    say(call, "\n");
+}

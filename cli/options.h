@@ -1,0 +1,40 @@
+/* The command line, read into one structure. */
+#ifndef WEFT_CLI_OPTIONS_H
+#define WEFT_CLI_OPTIONS_H
+
+#include "weft/stark.h"
+
+/* A command takes some of these sets of options. */
+enum {
+    OPTIONS_COMMON = 1 << 0,
+    OPTIONS_OUTPUT = 1 << 1,
+    OPTIONS_EXAMPLE = 1 << 2,
+    OPTIONS_PUBLIC = 1 << 3,
+    OPTIONS_HASH = 1 << 4,
+    OPTIONS_PARAMETERS = 1 << 5,
+    OPTIONS_ROWS = 1 << 6,
+    OPTIONS_MACHINE = 1 << 7,
+    OPTIONS_PLAN = 1 << 8,
+};
+
+typedef struct command_line {
+    char **operands;
+    size_t operand_count;
+    bool help, json, dry_run;
+    const char *output, *dot, *timeline;
+    const char *public_values;
+    weft_field field;
+    int log_rows; /* or WEFT_AUTO */
+    size_t rows;
+    weft_runtime_options runtime;
+    weft_stark_parameters parameters;
+} command_line;
+
+/* `arguments` starts with the command's name, and is reordered. `json` and `help` are set even when
+ * another option is bad. */
+weft_status options_read(command_line *line, int count, char **arguments, unsigned sets,
+                         weft_error *error);
+
+void options_print_help(unsigned sets);
+
+#endif

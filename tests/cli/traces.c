@@ -132,6 +132,7 @@ Test(cli_traces, csv_as_people_save_it)
         ";;\na;s[0];s[1];\n1;2;3;\n;;;\n4;-5;6;\n\n",
         "a\ts[0]\ts[1]\r1\t2\t3\r4\t-5\t6\r",
         " 1 , +2, 0x3\n\n4.0,-5.00,006\n",
+        "1.000000000000000000e+00,0.2E+01,3\n4,2.013265916e+09,6\n",
         ",a,s[0],s[1]\n0,1,2,3\n1,4,-5,6\n",
         "# s[0],a,s[1]\n2,1,3\n-5,4,6\n",
     };
@@ -156,6 +157,8 @@ Test(cli_traces, malformed_csv)
         {"1,2,3\n4,5,2013265921\n", "t.csv:2: column s[1]: 2013265921 is outside babybear"},
         {"1,2,18446744073709551617\n", "is outside babybear"},
         {"1,2,2.01E+09\n", "`2.01E+09` is not a plain integer"},
+        {"1,2,1.25e+01\n", "`1.25e+01` is not a plain integer"},
+        {"1,2,1.5\n", "`1.5` is not a plain integer"},
         {"1;2;1.000\n", "`1.000` is not a plain integer"},
         {"1;2;1,5\n", "`1,5` is not a plain integer"},
         {"1,2,-\n", "`-` is not a plain integer"},

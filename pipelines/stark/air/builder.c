@@ -210,16 +210,23 @@ void weft_air_open_next_row(weft_air_builder *builder)
     }
 }
 
-static weft_expr declare(weft_air_builder *builder, weft_operation leaf, weft_air_names *names,
-                         size_t *count, const char *name)
+static weft_expr declare(weft_air_builder *builder, weft_operation leaf, const char *name)
 {
     if (!name) {
         weft_air_builder_fail(builder, WEFT_INVALID, "a column or public value has no name");
         return zero;
     }
+    if (failed(builder)) {
+        return zero;
+    }
+    weft_air *air = builder->air;
+    bool is_column = leaf == WEFT_NODE_COLUMN;
+    weft_air_names *names = is_column ? &air->column_names : &air->public_names;
+    size_t *count = is_column ? &air->info.columns : &air->info.public_values;
     names->offsets =
         reserve(builder, names->offsets, &names->capacity, *count + 1, sizeof *names->offsets);
-    if (failed(builder)) {
+    if (is_column ? !below_limit(builder, *count, WEFT_AIR_MAX_COLUMNS, "columns")
+                  : !below_limit(builder, *count, WEFT_AIR_MAX_PUBLIC, "public values")) {
         return zero;
     }
     names->offsets[*count] = weft_air_store_string(builder, name, strlen(name));
@@ -228,22 +235,12 @@ static weft_expr declare(weft_air_builder *builder, weft_operation leaf, weft_ai
 
 weft_expr weft_air_column(weft_air_builder *builder, const char *name)
 {
-    if (failed(builder)) {
-        return zero;
-    }
-    weft_air *air = builder->air;
-    below_limit(builder, air->info.columns, WEFT_AIR_MAX_COLUMNS, "columns");
-    return declare(builder, WEFT_NODE_COLUMN, &air->column_names, &air->info.columns, name);
+    return declare(builder, WEFT_NODE_COLUMN, name);
 }
 
 weft_expr weft_air_public(weft_air_builder *builder, const char *name)
 {
-    if (failed(builder)) {
-        return zero;
-    }
-    weft_air *air = builder->air;
-    below_limit(builder, air->info.public_values, WEFT_AIR_MAX_PUBLIC, "public values");
-    return declare(builder, WEFT_NODE_PUBLIC, &air->public_names, &air->info.public_values, name);
+    return declare(builder, WEFT_NODE_PUBLIC, name);
 }
 
 weft_expr weft_air_next(weft_air_builder *builder, weft_expr column)

@@ -86,6 +86,9 @@ static inline bool weft_token_is(weft_token token, const char *word)
 
 /* Symbols. */
 
+/* WEFT_EVERY unless the word is first, last or transition. */
+weft_selector weft_text_selector(weft_token word);
+
 /* `shape` is NULL unless the name is that of an array. */
 void weft_text_define(weft_parser *parser, weft_token name, weft_expr value,
                       const weft_array_shape *shape);

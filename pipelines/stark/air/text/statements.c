@@ -144,17 +144,6 @@ static size_t store_excerpt(weft_parser *parser, const char *start)
     return weft_air_store_string(parser->builder, excerpt, (size_t)(end - excerpt));
 }
 
-static weft_selector selector_of(weft_token keyword)
-{
-    if (weft_token_is(keyword, "first")) {
-        return WEFT_FIRST;
-    }
-    if (weft_token_is(keyword, "last")) {
-        return WEFT_LAST;
-    }
-    return weft_token_is(keyword, "transition") ? WEFT_TRANSITION : WEFT_EVERY;
-}
-
 static void read_constraint(weft_parser *parser, weft_token keyword)
 {
     size_t line = parser->line;
@@ -162,7 +151,7 @@ static void read_constraint(weft_parser *parser, weft_token keyword)
     weft_expr left = weft_text_expression(parser);
     weft_text_expect(parser, '=', "an operator or `=`");
     weft_expr right = weft_text_expression(parser);
-    weft_air_assert(parser->builder, selector_of(keyword), left, right);
+    weft_air_assert(parser->builder, weft_text_selector(keyword), left, right);
     if (weft_text_blame(parser, keyword.start)) {
         weft_air *air = parser->builder->air;
         weft_air_origin *origin = &air->origins[air->info.constraints - 1];

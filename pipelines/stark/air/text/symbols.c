@@ -25,16 +25,24 @@ static weft_index_slot *find(const weft_parser *parser, weft_token name, uint32_
     return slot;
 }
 
-/* WEFT_EVERY unless the name is that of a selector. */
-static weft_selector selector_named(weft_token name)
+weft_selector weft_text_selector(weft_token word)
 {
-    if (weft_token_is(name, "is_first")) {
+    if (weft_token_is(word, "first")) {
         return WEFT_FIRST;
     }
-    if (weft_token_is(name, "is_last")) {
+    if (weft_token_is(word, "last")) {
         return WEFT_LAST;
     }
-    return weft_token_is(name, "is_transition") ? WEFT_TRANSITION : WEFT_EVERY;
+    return weft_token_is(word, "transition") ? WEFT_TRANSITION : WEFT_EVERY;
+}
+
+/* WEFT_EVERY unless the name is is_first, is_last or is_transition. */
+static weft_selector selector_named(weft_token name)
+{
+    if (name.length < 3 || memcmp(name.start, "is_", 3) != 0) {
+        return WEFT_EVERY;
+    }
+    return weft_text_selector((weft_token){name.kind, name.start + 3, name.length - 3});
 }
 
 static bool make_room(weft_parser *parser)

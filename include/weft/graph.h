@@ -7,9 +7,8 @@
 #ifndef WEFT_GRAPH_H
 #define WEFT_GRAPH_H
 
-#include <stdint.h>
-
 #include "weft/machine.h"
+#include "weft/task.h"
 
 typedef struct weft_graph weft_graph;
 
@@ -18,22 +17,6 @@ typedef struct weft_view {
     size_t row, rows;
     size_t column, columns;
 } weft_view;
-
-/* A view in memory: the word at (row, column) is words[column * stride + row]. */
-typedef struct weft_tile {
-    uint32_t *words;
-    size_t stride;
-    size_t rows, columns;
-} weft_tile;
-
-/* What the functions of a task kind are given. While recording, only shapes and arguments are set. */
-typedef struct weft_task {
-    const void *arguments;
-    const weft_tile *tiles; /* one for each view, in order */
-    size_t tile_count;
-    void *scratch; /* aligned to 64 bytes */
-    void *stream;  /* the cudaStream_t on which a CUDA function must queue all its work */
-} weft_task;
 
 typedef struct weft_cost {
     double operations;  /* 32-bit arithmetic instructions, counted for one lane */
@@ -83,14 +66,18 @@ WEFT_API weft_view weft_output(weft_graph *graph, weft_view view);
 WEFT_API weft_view weft_rows(weft_view view, size_t first, size_t count);
 WEFT_API weft_view weft_columns(weft_view view, size_t first, size_t count);
 
-/* Records a task. The views and arguments are copied. */
+/* Records a task. The views and arguments are copied. An empty view stands for an absent one. */
 WEFT_API void weft_add_task(weft_graph *graph, const weft_task_kind *kind, const weft_view *views,
                             size_t view_count, const void *arguments, size_t argument_size);
+
+/* Records a task that copies a view to another of the same shape. */
+WEFT_API void weft_copy(weft_graph *graph, weft_view to, weft_view from);
 
 /* Names the phase of the tasks that follow, for reports. */
 WEFT_API void weft_phase(weft_graph *graph, const char *name);
 
-/* The tasks between these calls are scheduled as one, and run in order. Rounds may nest. */
+/* The tasks between these calls are scheduled as one, and run in order. Rounds may nest. Planning
+ * also makes a round of each chain of tasks that are too short to dispatch singly. */
 WEFT_API void weft_round_begin(weft_graph *graph);
 WEFT_API void weft_round_end(weft_graph *graph);
 

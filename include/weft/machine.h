@@ -37,6 +37,7 @@ typedef struct weft_machine {
     size_t shared_cache;  /* a core's share of the last-level cache, in bytes */
     size_t memory;        /* the budget for the host memory of all runs, in bytes */
     size_t gpu_memory;    /* usable bytes on the smallest GPU */
+    double grain;         /* seconds that a task must last to be worth dispatching */
 } weft_machine;
 
 #endif

@@ -11,6 +11,7 @@ typedef struct weft_runtime_options {
     int gpus; /* WEFT_AUTO: all that are usable */
     weft_isa isa;
     size_t memory; /* bytes; 0: physical memory, within the cgroup limit */
+    double grain;  /* see weft_machine; 0: 150 microseconds */
 } weft_runtime_options;
 
 WEFT_API weft_runtime_options weft_runtime_defaults(void);

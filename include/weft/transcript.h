@@ -3,7 +3,7 @@
 #define WEFT_TRANSCRIPT_H
 
 #include "weft/graph.h"
-#include "weft/hash.h"
+#include "weft/transcript_state.h"
 
 #define WEFT_MAX_GRINDING_BITS 26
 
@@ -15,31 +15,6 @@ typedef struct weft_transcript_config {
     bool overwrite;
     weft_round_constants constants;
 } weft_transcript_config;
-
-/* A duplex keeps what it has observed in the first words of its sponge, and samples from the end
- * of the rate downwards. */
-typedef struct weft_duplex_state {
-    uint32_t sponge[WEFT_POSEIDON2_MAX_WIDTH]; /* Montgomery forms */
-    uint32_t observed;                         /* elements since the last permutation */
-    uint32_t available;                        /* elements left to sample */
-} weft_duplex_state;
-
-/* BLAKE3 part-way through a message, which starts with the previous digest. */
-typedef struct weft_byte_state {
-    uint32_t subtrees[22][WEFT_DIGEST_WORDS];
-    uint32_t chaining[WEFT_DIGEST_WORDS];
-    uint32_t block[16];
-    uint32_t length;    /* of the message so far, in bytes */
-    uint32_t available; /* bytes of the digest left to sample */
-} weft_byte_state;
-
-/* Plain words. All zeros is an empty transcript. In a graph it is a buffer of one column. */
-typedef union weft_transcript_state {
-    weft_byte_state bytes;
-    weft_duplex_state duplex;
-} weft_transcript_state;
-
-#define WEFT_TRANSCRIPT_WORDS (sizeof(weft_transcript_state) / sizeof(uint32_t))
 
 /* On the host. Elements are Montgomery forms, below the modulus. */
 
@@ -55,7 +30,8 @@ WEFT_API void weft_transcript_export(weft_transcript_state *state,
 WEFT_API weft_status weft_transcript_import(weft_transcript *transcript,
                                             const weft_transcript_state *state, weft_error *error);
 
-/* A byte transcript takes any bytes. A duplex takes canonical elements, as 4 little-endian bytes. */
+/* A byte transcript takes any bytes. A duplex takes canonical elements, as 4 little-endian bytes.
+ */
 WEFT_API weft_status weft_transcript_seed(weft_transcript *transcript, const void *bytes,
                                           size_t size, weft_error *error);
 
@@ -77,9 +53,8 @@ typedef struct weft_channel weft_channel;
 
 /* A transcript that starts from `initial`, a column of WEFT_TRANSCRIPT_WORDS words such as an input
  * bound to an exported state, or empty if that view is. It belongs to the graph. */
-WEFT_API const weft_channel *weft_channel_open(weft_graph *graph,
-                                               const weft_transcript_config *config,
-                                               weft_view initial);
+WEFT_API const weft_channel *
+weft_channel_open(weft_graph *graph, const weft_transcript_config *config, weft_view initial);
 
 /* The live state. Make it an output to continue on the host. */
 WEFT_API weft_view weft_channel_state(const weft_channel *channel);

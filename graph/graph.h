@@ -1,0 +1,61 @@
+/* A recorded graph, as planning and scheduling see it. */
+#ifndef WEFT_GRAPH_GRAPH_H
+#define WEFT_GRAPH_GRAPH_H
+
+#include "weft/graph.h"
+
+typedef enum buffer_role { BUFFER_WORK, BUFFER_INPUT, BUFFER_CONSTANT } buffer_role;
+
+typedef struct graph_buffer {
+    const char *name;
+    size_t rows, columns, stride;
+    buffer_role role;
+    bool output;
+    uint32_t *words; /* of a constant */
+} graph_buffer;
+
+typedef struct graph_task {
+    const weft_task_kind *kind;
+    const weft_view *views;
+    size_t view_count;
+    const void *arguments;
+    size_t phase;
+    size_t round; /* 0 outside rounds */
+    weft_cost cost;
+    size_t scratch, cuda_scratch;
+} graph_task;
+
+struct weft_graph {
+    weft_machine machine;
+    weft_status status;
+    weft_error error;
+    struct allocation *allocations;
+
+    graph_buffer *buffers; /* the first is the empty one */
+    size_t buffer_count;
+    graph_task *tasks;
+    size_t task_count;
+    const char **phases;
+    size_t phase_count;
+
+    size_t phase;
+    size_t round, round_depth;
+};
+
+/* Makes room for one more element in an array of `count` that only this function has allocated.
+ * `array` is the address of the pointer. Returns false if the graph has failed. */
+bool weft_graph_grow(weft_graph *graph, void *array, size_t count, size_t size);
+
+/* 'r', 'w' or 'm'. */
+char weft_task_access(const graph_task *task, size_t view);
+
+/* How long work takes on one core of the graph's machine. */
+double weft_cpu_seconds(const weft_graph *graph, weft_cost cost);
+
+/* Where a view lies, given the first word of its buffer. */
+weft_tile weft_view_tile(const weft_graph *graph, weft_view view, uint32_t *buffer_words);
+
+/* Whether the view is empty or lies in a buffer of this graph. */
+bool weft_view_valid(const weft_graph *graph, weft_view view);
+
+#endif

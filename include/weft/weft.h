@@ -1,0 +1,13 @@
+/* The whole API. */
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include "weft/commit.h"
+#include "weft/fri.h"
+#include "weft/ntt.h"
+#include "weft/plan.h"
+#include "weft/quotient.h"
+#include "weft/stark.h"
+#include "weft/transcript.h"
+
+#endif

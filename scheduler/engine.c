@@ -1,0 +1,136 @@
+#include "scheduler/engine.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <starpu.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "scheduler/calibration.h"
+#include "scheduler/environment.h"
+
+static struct {
+    pthread_mutex_t lock; /* starpu_pause is not thread-safe either */
+    unsigned cpus, gpus;
+    unsigned claims, wakes;
+    bool started;
+} engine = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+weft_status weft_engine_claim(const weft_machine *machine, weft_error *error)
+{
+    weft_status status = WEFT_OK;
+    pthread_mutex_lock(&engine.lock);
+    if (engine.claims && (engine.cpus != machine->cpus || engine.gpus != machine->gpus)) {
+        status = weft_fail(error, WEFT_INVALID,
+                           "another runtime of this process uses %u CPUs and %u GPUs; runtimes "
+                           "that exist at the same time must ask for the same",
+                           engine.cpus, engine.gpus);
+    } else {
+        engine.cpus = machine->cpus;
+        engine.gpus = machine->gpus;
+        engine.claims++;
+    }
+    pthread_mutex_unlock(&engine.lock);
+    return status;
+}
+
+void weft_engine_release(void)
+{
+    pthread_mutex_lock(&engine.lock);
+    if (--engine.claims == 0 && engine.started) {
+        /* Shutting down while paused aborts. */
+        starpu_resume();
+        starpu_shutdown();
+        engine.started = false;
+    }
+    pthread_mutex_unlock(&engine.lock);
+}
+
+/* Idle workers spin. Yielding lets the thread that submits or waits have a core. */
+static unsigned yield_when_idle(void *unused)
+{
+    (void)unused;
+    (void)sched_yield();
+    return 1;
+}
+
+static void bind_worker(void *topology)
+{
+    weft_topology_bind(topology, (unsigned)starpu_worker_get_id(), starpu_worker_get_count());
+}
+
+static int initialise(const calibration *files)
+{
+    saved_environment saved;
+    weft_environment_enter(&saved, files->path);
+    struct starpu_conf conf;
+    starpu_conf_init(&conf);
+    starpu_conf_noworker(&conf);
+    conf.precedence_over_environment_variables = 1;
+    conf.ncpus = (int)engine.cpus;
+    conf.reserve_ncpus = 0;
+    conf.sched_policy_name = "lws";
+    conf.catch_signals = 0;
+    conf.bus_calibrate = !files->complete;
+    int failure = starpu_init(&conf);
+    weft_environment_leave(&saved);
+    return failure;
+}
+
+static weft_status start(hwloc_topology_t topology, weft_error *error)
+{
+    calibration files;
+    weft_status status = weft_calibration_open(&files, error);
+    if (status) {
+        return status;
+    }
+    int failure = initialise(&files);
+    weft_calibration_close(&files, !failure);
+    if (failure) {
+        return weft_fail(error, WEFT_EXHAUSTED, "StarPU cannot start: %s", strerror(-failure));
+    }
+    unsigned workers = starpu_worker_get_count();
+    if (workers != engine.cpus + engine.gpus) {
+        starpu_shutdown();
+        return weft_fail(error, WEFT_EXHAUSTED, "StarPU runs %u workers where %u were asked for",
+                         workers, engine.cpus + engine.gpus);
+    }
+    (void)starpu_idle_hook_register(yield_when_idle, NULL);
+    starpu_execute_on_each_worker(bind_worker, topology, STARPU_CPU);
+    engine.started = true;
+    return WEFT_OK;
+}
+
+weft_status weft_engine_wake(hwloc_topology_t topology, weft_error *error)
+{
+    weft_status status = WEFT_OK;
+    pthread_mutex_lock(&engine.lock);
+    if (!engine.started) {
+        status = start(topology, error);
+    } else if (engine.wakes == 0) {
+        starpu_resume();
+    }
+    engine.wakes += status == WEFT_OK;
+    pthread_mutex_unlock(&engine.lock);
+    return status;
+}
+
+void weft_engine_rest(void)
+{
+    pthread_mutex_lock(&engine.lock);
+    if (--engine.wakes == 0) {
+        starpu_pause();
+    }
+    pthread_mutex_unlock(&engine.lock);
+}
+
+void weft_engine_describe(weft_runtime_info *info)
+{
+    int major = 0;
+    int minor = 0;
+    int release = 0;
+    starpu_get_version(&major, &minor, &release);
+    (void)snprintf(info->starpu_version, sizeof info->starpu_version, "%d.%d.%d", major, minor,
+                   release);
+    info->max_cpus = STARPU_MAXCPUS;
+}

@@ -1,0 +1,18 @@
+/* StarPU's workers, of which a process has one set. */
+#ifndef WEFT_SCHEDULER_ENGINE_H
+#define WEFT_SCHEDULER_ENGINE_H
+
+#include "scheduler/topology.h"
+
+/* Claims the workers for a runtime of this machine, without starting them. */
+weft_status weft_engine_claim(const weft_machine *machine, weft_error *error);
+void weft_engine_release(void);
+
+/* The workers start at the first wake, and sleep whenever every wake has had its rest. */
+weft_status weft_engine_wake(hwloc_topology_t topology, weft_error *error);
+void weft_engine_rest(void);
+
+/* Fills in StarPU's version and limit. */
+void weft_engine_describe(weft_runtime_info *info);
+
+#endif

@@ -1,0 +1,17 @@
+/* The settings that StarPU and hwloc take only from the environment. They are set while those
+ * libraries start, and then taken out again. A variable that the user has set stays as it is. */
+#ifndef WEFT_SCHEDULER_ENVIRONMENT_H
+#define WEFT_SCHEDULER_ENVIRONMENT_H
+
+#include <stddef.h>
+
+typedef struct saved_environment {
+    const char *added[16];
+    size_t count;
+} saved_environment;
+
+/* `calibration` is the folder for StarPU's measurements, or NULL when only hwloc starts. */
+void weft_environment_enter(saved_environment *saved, const char *calibration);
+void weft_environment_leave(saved_environment *saved);
+
+#endif

@@ -1,0 +1,154 @@
+/* Opening and closing runs: their memory, within the runtime's budget. */
+#include <stdlib.h>
+
+#include "scheduler/state.h"
+
+#define MEBIBYTE ((double)(1 << 20))
+
+static void destroy_run(weft_run *run)
+{
+    weft_dispatch_destroy(run->dispatch);
+    weft_arena_unmap(run->arena, run->plan->info.peak_bytes);
+    free((void *)run->words);
+    free(run->tiles);
+    free(run->first_tile);
+    free(run->events);
+    free(run->phases);
+    free(run);
+}
+
+static bool place_buffers(weft_run *run)
+{
+    const schedule *plan = &run->plan->schedule;
+    size_t *offsets = calloc(plan->slot_count + 1, sizeof *offsets);
+    if (!offsets) {
+        return false;
+    }
+    for (size_t s = 0; s < plan->slot_count; s++) {
+        offsets[s + 1] = offsets[s] + plan->slot_bytes[s];
+    }
+    for (size_t b = 0; b < plan->graph->buffer_count; b++) {
+        size_t slot = plan->buffers[b].slot;
+        run->words[b] = slot == NO_INDEX ? plan->graph->buffers[b].words
+                                         : (uint32_t *)(void *)(run->arena + offsets[slot]);
+    }
+    free(offsets);
+    return true;
+}
+
+static weft_run *create_run(weft_plan *plan)
+{
+    const weft_graph *graph = plan->schedule.graph;
+    weft_run *run = calloc(1, sizeof *run);
+    if (!run) {
+        return NULL;
+    }
+    run->plan = plan;
+    run->first_tile = calloc(graph->task_count + 1, sizeof *run->first_tile);
+    if (run->first_tile) {
+        for (size_t t = 0; t < graph->task_count; t++) {
+            run->first_tile[t + 1] = run->first_tile[t] + graph->tasks[t].view_count;
+        }
+        run->tiles = calloc(run->first_tile[graph->task_count] + 1, sizeof *run->tiles);
+    }
+    run->words = (uint32_t **)calloc(graph->buffer_count, sizeof *run->words);
+    run->events = calloc(plan->schedule.unit_count + 1, sizeof *run->events);
+    run->phases = calloc(graph->phase_count, sizeof *run->phases);
+    run->arena = weft_arena_map(plan->runtime->topology, plan->info.peak_bytes);
+    if (!run->tiles || !run->words || !run->events || !run->phases || !run->arena ||
+        !place_buffers(run)) {
+        destroy_run(run);
+        return NULL;
+    }
+    return run;
+}
+
+/* Unlinks the latest idle run of a plan, or for NULL the oldest of all. The lock is held. */
+static weft_run *take_idle(weft_runtime *runtime, const weft_plan *plan)
+{
+    for (weft_run **link = &runtime->idle; *link; link = &(*link)->next_idle) {
+        weft_run *run = *link;
+        if (plan ? run->plan == plan : !run->next_idle) {
+            *link = run->next_idle;
+            return run;
+        }
+    }
+    return NULL;
+}
+
+static bool discard_idle(weft_runtime *runtime, const weft_plan *plan)
+{
+    weft_run *run = take_idle(runtime, plan);
+    if (!run) {
+        return false;
+    }
+    runtime->reserved -= run->plan->info.peak_bytes;
+    destroy_run(run);
+    return true;
+}
+
+void weft_runs_discard(weft_plan *plan)
+{
+    pthread_mutex_lock(&plan->runtime->lock);
+    while (discard_idle(plan->runtime, plan)) {
+    }
+    pthread_mutex_unlock(&plan->runtime->lock);
+}
+
+static weft_status reserve_run(weft_run **run, weft_plan *plan, weft_error *error)
+{
+    weft_runtime *runtime = plan->runtime;
+    size_t needed = plan->info.peak_bytes;
+    size_t budget = runtime->machine.memory;
+    if (needed > budget) {
+        return weft_fail(error, WEFT_EXHAUSTED,
+                         "the plan needs %.1f MiB, and the memory budget is %.1f MiB",
+                         (double)needed / MEBIBYTE, (double)budget / MEBIBYTE);
+    }
+    while (runtime->reserved > budget - needed) {
+        if (!discard_idle(runtime, NULL)) {
+            return weft_fail(error, WEFT_EXHAUSTED,
+                             "the plan needs %.1f MiB, and other runs hold %.1f MiB of the memory "
+                             "budget of %.1f MiB",
+                             (double)needed / MEBIBYTE, (double)runtime->reserved / MEBIBYTE,
+                             (double)budget / MEBIBYTE);
+        }
+    }
+    do {
+        *run = create_run(plan);
+    } while (!*run && discard_idle(runtime, NULL));
+    if (!*run) {
+        return weft_fail(error, WEFT_EXHAUSTED, "out of memory: the plan needs %.1f MiB",
+                         (double)needed / MEBIBYTE);
+    }
+    runtime->reserved += needed;
+    return WEFT_OK;
+}
+
+weft_status weft_run_open(weft_run **run, weft_plan *plan, weft_error *error)
+{
+    pthread_mutex_lock(&plan->runtime->lock);
+    *run = take_idle(plan->runtime, plan);
+    weft_status status = *run ? WEFT_OK : reserve_run(run, plan, error);
+    pthread_mutex_unlock(&plan->runtime->lock);
+    return status;
+}
+
+void weft_run_close(weft_run *run)
+{
+    if (!run) {
+        return;
+    }
+    const weft_graph *graph = run->plan->schedule.graph;
+    for (size_t b = 0; b < graph->buffer_count; b++) {
+        if (graph->buffers[b].role == BUFFER_INPUT) {
+            run->words[b] = NULL;
+        }
+    }
+    run->executed = false;
+    weft_runtime *runtime = run->plan->runtime;
+    pthread_mutex_lock(&runtime->lock);
+    run->next_idle = runtime->idle;
+    runtime->idle = run;
+    pthread_mutex_unlock(&runtime->lock);
+}

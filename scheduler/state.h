@@ -1,0 +1,63 @@
+/* Runtimes, plans and runs, as the scheduler's files share them. */
+#ifndef WEFT_SCHEDULER_STATE_H
+#define WEFT_SCHEDULER_STATE_H
+
+#include <pthread.h>
+
+#include "graph/schedule.h"
+#include "scheduler/topology.h"
+#include "weft/plan.h"
+
+struct weft_runtime {
+    weft_machine machine;
+    weft_runtime_info info;
+    hwloc_topology_t topology;
+    bool has_workers;
+
+    pthread_mutex_t lock; /* guards the rest */
+    size_t reserved;      /* bytes of all runs, open or idle */
+    weft_run *idle;       /* closed runs of any plan, the latest first */
+};
+
+struct weft_plan {
+    weft_runtime *runtime;
+    schedule schedule;
+    weft_plan_info info;
+};
+
+struct weft_run {
+    weft_plan *plan;
+    weft_run *next_idle;
+    unsigned char *arena; /* the slots, then each worker's scratch */
+    uint32_t **words;     /* of each buffer */
+    weft_tile *tiles;     /* of each view of each task */
+    size_t *first_tile;   /* of each task */
+    weft_event *events;   /* of each unit */
+    weft_phase_time *phases;
+    double started;
+    bool executed;
+    struct dispatch *dispatch;
+};
+
+double weft_clock(void);
+
+/* Runs a unit's tasks on the calling thread, and notes the event. */
+void weft_run_unit(weft_run *run, size_t unit, unsigned worker);
+
+/* Frees the idle runs of a plan. */
+void weft_runs_discard(weft_plan *plan);
+
+/* Tells an observer of the progress, up to ten times a second. */
+typedef struct progress {
+    const weft_observer *observer;
+    double next; /* on weft_clock */
+} progress;
+
+void weft_report_progress(progress *state, const weft_run *run, size_t unit, double seconds_done);
+void weft_report_finish(const weft_observer *observer, weft_run *run);
+
+/* Runs every unit on StarPU's CPU workers. */
+weft_status weft_dispatch(weft_run *run, progress *state, weft_error *error);
+void weft_dispatch_destroy(struct dispatch *dispatch);
+
+#endif

@@ -1,0 +1,72 @@
+/* What the files of one variant share. Each name gets the variant's suffix. */
+#ifndef WEFT_KERNELS_CPU_VARIANT_H
+#define WEFT_KERNELS_CPU_VARIANT_H
+
+#include "kernels/bits.h"
+#include "kernels/kernels.h"
+#include "kernels/math/extension.h"
+
+#define JOIN_NAME(name, variant) weft_##name##_##variant
+#define EXPAND_NAME(name, variant) JOIN_NAME(name, variant)
+#define VARIANT(name) EXPAND_NAME(name, WEFT_VARIANT)
+
+#define DECLARE_KERNEL(name) kernel VARIANT(name);
+WEFT_VECTOR_KERNELS(DECLARE_KERNEL)
+WEFT_SERIAL_KERNELS(DECLARE_KERNEL)
+
+#define LINE_WORDS 16
+
+/* Reads the caller's matrix into `values` in bit-reversed order, and returns its largest word. */
+uint32_t VARIANT(load)(weft_tile values, weft_tile source, source_order order);
+
+/* Inverts in place, and leaves zeros. `prefix` has room for as many words. */
+void VARIANT(invert_words)(uint32_t *words, uint32_t *prefix, size_t count);
+
+void VARIANT(combine)(weft_tile sums, weft_tile matrix, weft_tile weights);
+
+/* The digest of each leaf of the matrices, for at most TREE_BLOCK_LEAVES of them. */
+void VARIANT(hash_leaves)(const tree_arguments *tree, weft_tile digests, const weft_tile *matrices,
+                          size_t count, void *scratch);
+
+/* Compresses each row of `left` with that of `right`; or, if that has no words, pairs of rows. */
+void VARIANT(compress)(const struct weft_hasher *hasher, weft_tile parents, weft_tile left,
+                       weft_tile right);
+
+INLINE weft_tile tile_rows(weft_tile tile, size_t first, size_t count)
+{
+    return (weft_tile){tile.words + first, tile.stride, count, tile.columns};
+}
+
+INLINE weft_tile tile_columns(weft_tile tile, size_t first, size_t count)
+{
+    return (weft_tile){tile_at(tile, 0, first), tile.stride, tile.rows, count};
+}
+
+/* Cuts a dense tile off the front of some scratch, and keeps the rest aligned. */
+INLINE weft_tile take_tile(uint32_t **scratch, size_t rows, size_t columns)
+{
+    size_t stride = divide_up(rows, LINE_WORDS) * LINE_WORDS;
+    weft_tile tile = {*scratch, stride, rows, columns};
+    *scratch += stride * columns;
+    return tile;
+}
+
+/* How many of `count` rows are left from `row` on. */
+INLINE size_t rows_left(size_t count, size_t row)
+{
+    return count > row ? count - row : 0;
+}
+
+/* The sum of the lanes, in every lane. */
+INLINE vec field_total(vec x)
+{
+    UNROLL
+    for (int width = 1; width < LANES; width *= 2) {
+        vec other = x;
+        vec_unzip(&x, &other);
+        x = field_add(x, other);
+    }
+    return x;
+}
+
+#endif

@@ -1,0 +1,229 @@
+/* The blocks of weft/ntt.h: each describes its transform, and a tiling is chosen for it. */
+#include "tasks/transform.h"
+
+/* Fewer columns than this of a long row waste most of each cache line that is read. */
+#define LINE_COLUMNS 16
+
+static size_t column_tasks(const weft_graph *graph, const transform *job)
+{
+    size_t wanted = weft_task_count(graph, weft_transform_operations(job), SIZE_MAX);
+    return size_min(wanted, job->views[TRANSFORM_OUTPUT].columns);
+}
+
+/* 1 unless whole columns would leave cores idle. */
+static size_t blocks_per_column(const weft_graph *graph, const transform *job)
+{
+    const weft_machine *machine = weft_graph_machine(graph);
+    size_t columns = job->views[TRANSFORM_OUTPUT].columns;
+    if (machine->gpus || columns >= machine->cpus) {
+        return 1;
+    }
+    /* Each block is passed over several times, by a task each. */
+    double operations = weft_transform_operations(job) / (double)columns / 8;
+    return weft_task_count(graph, operations,
+                           size_min(job->rows / VECTOR_ROWS / 4, 4 * machine->cpus / columns));
+}
+
+static void record(weft_graph *graph, const transform *job)
+{
+    size_t blocks = blocks_per_column(graph, job);
+    if (blocks > 1) {
+        weft_transform_blocks(graph, job, blocks);
+    } else {
+        weft_transform_columns(graph, job, column_tasks(graph, job));
+    }
+}
+
+static transform describe(weft_graph *graph, weft_domain *domain, weft_view out, size_t rows,
+                          bool interpolates, bool evaluates, size_t source_coset)
+{
+    weft_field field = domain->field;
+    const weft_machine *machine = weft_graph_machine(graph);
+    transform job = {domain, rows, .steps = {.target.field = field, .source_coset = source_coset}};
+    job.views[TRANSFORM_OUTPUT] = out;
+    job.steps.streams =
+        out.rows * out.columns * sizeof(uint32_t) > machine->shared_cache * machine->cpus;
+    if (interpolates) {
+        job.views[TRANSFORM_INVERSE] =
+            weft_twiddles(graph, domain, true, 0, (source_coset + 1) * rows);
+        job.steps.scale = weft_to_montgomery(field, weft_scalar_invert(field, (uint32_t)rows));
+    }
+    if (evaluates) {
+        job.views[TRANSFORM_FORWARD] = weft_twiddles(graph, domain, false, 0, out.rows);
+    }
+    return job;
+}
+
+static weft_view one_way(weft_graph *graph, weft_domain *domain, weft_view source, bool inverse)
+{
+    if (!weft_require_domain(graph, domain, source.rows, 1, "ntt")) {
+        return NO_VIEW;
+    }
+    weft_view out =
+        weft_buffer(graph, inverse ? "coefficients" : "values", source.rows, source.columns);
+    transform job = describe(graph, domain, out, source.rows, inverse, !inverse, 0);
+    job.views[TRANSFORM_SOURCE] = source;
+    record(graph, &job);
+    return out;
+}
+
+weft_view weft_ntt(weft_graph *graph, weft_domain *domain, weft_view coefficients)
+{
+    return one_way(graph, domain, coefficients, false);
+}
+
+weft_view weft_inverse_ntt(weft_graph *graph, weft_domain *domain, weft_view values)
+{
+    return one_way(graph, domain, values, true);
+}
+
+void weft_extend_coset(weft_graph *graph, weft_domain *domain, weft_view extension,
+                       weft_view values, size_t coset)
+{
+    if (!weft_require_domain(graph, domain, values.rows, coset + 1, "extend") ||
+        !weft_require_domain(graph, domain, extension.rows, 1, "extend") ||
+        !weft_require(graph, extension.rows >= values.rows && extension.columns == values.columns,
+                      "extend", "the extension must be as wide as the values, and no shorter")) {
+        return;
+    }
+    transform job = describe(graph, domain, extension, values.rows, true, true, coset);
+    job.views[TRANSFORM_SOURCE] = values;
+    job.steps.keeps_source = coset < extension.rows / values.rows;
+    record(graph, &job);
+}
+
+/* Scaling the coefficients can also convert them from canonical values. */
+static bool describe_extension(transform *job, weft_graph *graph, weft_domain *domain, size_t rows,
+                               size_t columns, unsigned log_blowup, uint32_t shift, bool converts)
+{
+    if (!weft_require_domain(graph, domain, rows, log_blowup < 32 ? two_to(log_blowup) : 0,
+                             "extend") ||
+        !weft_require(graph, shift && shift < weft_field_describe(domain->field)->modulus, "extend",
+                      "the shift must be an element other than zero")) {
+        return false;
+    }
+    weft_field field = domain->field;
+    weft_view out = weft_buffer(graph, "extension", rows << log_blowup, columns);
+    *job = describe(graph, domain, out, rows, true, true, 0);
+    /* The Montgomery form of 1/n, read as a value, is 1/n times the factor that converts. */
+    uint32_t start = converts ? job->steps.scale : weft_from_montgomery(field, job->steps.scale);
+    job->views[TRANSFORM_SCALE] = weft_geometric_table(graph, field, rows, start, shift);
+    job->steps.scale = 0;
+    return out.buffer;
+}
+
+weft_view weft_extend(weft_graph *graph, weft_domain *domain, weft_view values, unsigned log_blowup,
+                      uint32_t shift)
+{
+    transform job;
+    if (!describe_extension(&job, graph, domain, values.rows, values.columns, log_blowup, shift,
+                            false)) {
+        return NO_VIEW;
+    }
+    job.views[TRANSFORM_SOURCE] = values;
+    record(graph, &job);
+    return job.views[TRANSFORM_OUTPUT];
+}
+
+weft_source weft_source_open(weft_graph *graph, const char *name, size_t rows, size_t columns,
+                             weft_layout layout)
+{
+    weft_require(graph, is_power_of_two(rows) && columns, "source",
+                 "it needs a column, and a height that is a power of two");
+    weft_view input = layout.column_major ? weft_input(graph, name, rows, columns)
+                                          : weft_input(graph, name, columns, rows);
+    return (weft_source){input, rows, columns, layout};
+}
+
+static weft_loaded read_columns(weft_graph *graph, transform job, weft_source source, size_t tasks)
+{
+    job.views[TRANSFORM_SOURCE] = source.input;
+    job.views[TRANSFORM_LARGEST] = weft_buffer(graph, "largest", tasks, 1);
+    job.steps.order = source.layout.column_major ? SOURCE_COLUMNS : SOURCE_ROWS;
+    weft_transform_columns(graph, &job, tasks);
+    return (weft_loaded){job.views[TRANSFORM_OUTPUT], job.views[TRANSFORM_LARGEST]};
+}
+
+/* A run of bit-reversed rows comes from the rows that leave one remainder. */
+static weft_loaded read_rows(weft_graph *graph, transform job, weft_source source, size_t tasks)
+{
+    weft_loaded loaded = {job.views[TRANSFORM_OUTPUT], weft_buffer(graph, "largest", tasks, 1)};
+    job.views[TRANSFORM_SOURCE] = source.input;
+    job.rows /= tasks;
+    job.steps.order = SOURCE_ROWS;
+    job.steps.log_parts = log2_of(tasks);
+    for (size_t t = 0; t < tasks; t++) {
+        job.steps.part = reverse_bits(t, job.steps.log_parts);
+        job.views[TRANSFORM_OUTPUT] = weft_row_part(loaded.values, t, tasks);
+        job.views[TRANSFORM_LARGEST] = weft_rows(loaded.largest, t, 1);
+        weft_transform_task(graph, job);
+    }
+    return loaded;
+}
+
+static weft_loaded load(weft_graph *graph, weft_field field, weft_source source, bool converts)
+{
+    transform job = {.rows = source.rows, .steps.target.field = field};
+    job.views[TRANSFORM_OUTPUT] = weft_buffer(graph, "values", source.rows, source.columns);
+    job.steps.scale = converts ? weft_point_shift(field, 1) : 0;
+    double operations = 40.0 * (double)source.rows * (double)source.columns;
+    if (source.layout.column_major || source.columns < LINE_COLUMNS / 2 ||
+        weft_graph_machine(graph)->gpus) {
+        size_t tasks = size_min(weft_task_count(graph, operations, SIZE_MAX), source.columns);
+        return read_columns(graph, job, source, tasks);
+    }
+    return read_rows(graph, job, source, weft_row_tiles(graph, operations, source.rows));
+}
+
+static bool require_source(weft_graph *graph, weft_source source)
+{
+    weft_view input = source.input;
+    return weft_require(
+        graph,
+        is_power_of_two(source.rows) && source.columns &&
+            source.rows == (source.layout.column_major ? input.rows : input.columns) &&
+            source.columns == (source.layout.column_major ? input.columns : input.rows),
+        "load", "the source is not as weft_source_open made it");
+}
+
+weft_loaded weft_load(weft_graph *graph, weft_field field, weft_source source)
+{
+    if (!weft_require_field(graph, field, "load") || !require_source(graph, source)) {
+        return (weft_loaded){0};
+    }
+    return load(graph, field, source, !source.layout.montgomery);
+}
+
+/* Into how many tasks a source can be cut by columns without reading it many times over; or 0. */
+static size_t fused_tasks(const weft_graph *graph, const transform *job, weft_source source)
+{
+    const weft_machine *machine = weft_graph_machine(graph);
+    size_t tasks = column_tasks(graph, job);
+    if (blocks_per_column(graph, job) > 1) {
+        return 0;
+    }
+    if (machine->gpus || source.layout.column_major || source.columns <= LINE_COLUMNS / 4) {
+        return tasks;
+    }
+    size_t fewer = size_min(tasks, size_max(1, source.columns / LINE_COLUMNS));
+    return fewer == tasks || fewer >= 4 * (size_t)machine->cpus ? fewer : 0;
+}
+
+weft_loaded weft_extend_source(weft_graph *graph, weft_domain *domain, weft_source source,
+                               unsigned log_blowup, uint32_t shift)
+{
+    transform job;
+    if (!require_source(graph, source) ||
+        !describe_extension(&job, graph, domain, source.rows, source.columns, log_blowup, shift,
+                            !source.layout.montgomery)) {
+        return (weft_loaded){0};
+    }
+    size_t tasks = fused_tasks(graph, &job, source);
+    if (tasks) {
+        return read_columns(graph, job, source, tasks);
+    }
+    weft_loaded loaded = load(graph, domain->field, source, false);
+    job.views[TRANSFORM_SOURCE] = loaded.values;
+    record(graph, &job);
+    return (weft_loaded){job.views[TRANSFORM_OUTPUT], loaded.largest};
+}

@@ -1,0 +1,93 @@
+/* What the blocks share. */
+#ifndef WEFT_TASKS_TASKS_H
+#define WEFT_TASKS_TASKS_H
+
+#include "kernels/bits.h"
+#include "kernels/kernels.h"
+#include "kernels/scalar.h"
+#include "weft/ntt.h"
+
+/* KERNEL_FUNCTIONS defines the functions that call a kernel, and KERNEL puts them in a task kind.
+ */
+#define CPU_FUNCTION(name)                                                                         \
+    static void name##_cpu(const weft_task *task)                                                  \
+    {                                                                                              \
+        weft_cpu_variant(*(const kernel_target *)task->arguments)->kernels.name(task);             \
+    }
+#ifdef WEFT_HAS_CUDA
+#define KERNEL_FUNCTIONS(name)                                                                     \
+    CPU_FUNCTION(name)                                                                             \
+    static void name##_cuda(const weft_task *task)                                                 \
+    {                                                                                              \
+        weft_cuda_kernels(((const kernel_target *)task->arguments)->field)->name(task);            \
+    }
+#define KERNEL(name) .cpu = name##_cpu, .cuda = name##_cuda
+#else
+#define KERNEL_FUNCTIONS(name) CPU_FUNCTION(name)
+#define KERNEL(name) .cpu = name##_cpu
+#endif
+
+#define VIEW_COUNT(views) (sizeof(views) / sizeof(weft_view))
+#define NO_VIEW ((weft_view){0})
+
+/* Instructions per lane, for the cost formulas. */
+#define MULTIPLY_COST 13.0
+#define PRODUCT_SUM_COST 6.0
+#define BUTTERFLY_COST 14.0
+
+/* Fails the graph with "block: problem" unless the condition holds. Says whether to go on. */
+bool weft_require(weft_graph *graph, bool condition, const char *block, const char *problem);
+
+/* Requires that the field is known, and that this CPU runs the machine's ISA. */
+bool weft_require_field(weft_graph *graph, weft_field field, const char *block);
+
+/* The variant for tiles whose height is this power of two. */
+kernel_target weft_target(const weft_graph *graph, weft_field field, size_t rows);
+
+/* Into how many tiles to cut these rows, so that each is still worth vectors. */
+size_t weft_row_tiles(const weft_graph *graph, double operations, size_t rows);
+
+/* Part `index` of `count` equal ones, give or take a row or column. */
+weft_view weft_row_part(weft_view view, size_t index, size_t count);
+weft_view weft_column_part(weft_view view, size_t index, size_t count);
+
+static inline bool is_extension_degree(size_t columns)
+{
+    return columns >= WEFT_MIN_EXTENSION && columns <= WEFT_MAX_EXTENSION;
+}
+
+static inline bool is_challenge(weft_view view)
+{
+    return view.rows == 1 && is_extension_degree(view.columns);
+}
+
+static inline double tile_words(weft_tile tile)
+{
+    return (double)tile.rows * (double)tile.columns;
+}
+
+struct weft_domain {
+    weft_field field;
+    unsigned log_size;
+    weft_view tables[2]; /* forward and inverse, once a block has asked for them */
+};
+
+/* Requires that `rows` is a power of two, and that the domain has that many cosets of it. */
+bool weft_require_domain(weft_graph *graph, const weft_domain *domain, size_t rows, size_t cosets,
+                         const char *block);
+
+/* The part of a table that has the points of these rows. */
+weft_view weft_twiddles(weft_graph *graph, weft_domain *domain, bool inverse, size_t first,
+                        size_t rows);
+
+/* A table of the factors start * ratio^i, from canonical values. */
+weft_view weft_geometric_table(weft_graph *graph, weft_field field, size_t rows, uint32_t start,
+                               uint32_t ratio);
+
+/* A canonical shift in the form that kernels take. */
+uint32_t weft_point_shift(weft_field field, uint32_t shift);
+
+/* Instructions per lane to hash this many words. */
+double weft_hash_cost(const struct weft_hasher *hasher, size_t words);
+
+#endif

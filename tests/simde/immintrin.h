@@ -1,0 +1,47 @@
+/* Stands in for the compiler's header when AVX-512 is emulated: SIMDe, and what it lacks. */
+#ifndef WEFT_TESTS_SIMDE_IMMINTRIN_H
+#define WEFT_TESTS_SIMDE_IMMINTRIN_H
+
+#define SIMDE_NO_NATIVE
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+
+typedef simde__mmask16 __mmask16;
+
+static inline simde__m512i emulated_load(unsigned mask, const uint32_t *words)
+{
+    uint32_t lanes[16];
+    for (unsigned lane = 0; lane < 16; lane++) {
+        lanes[lane] = mask >> lane & 1 ? words[lane] : 0;
+    }
+    return simde_mm512_loadu_si512(lanes);
+}
+
+static inline void emulated_store(uint32_t *words, unsigned mask, simde__m512i x)
+{
+    uint32_t lanes[16];
+    simde_mm512_storeu_si512(lanes, x);
+    for (unsigned lane = 0; lane < 16; lane++) {
+        if (mask >> lane & 1) {
+            words[lane] = lanes[lane];
+        }
+    }
+}
+
+static inline simde__m512i emulated_odd_down(simde__m512i x)
+{
+    simde__m512i odd = simde_mm512_srli_epi64(x, 32);
+    return odd | simde_mm512_slli_epi64(odd, 32);
+}
+
+#undef _mm512_maskz_loadu_epi32
+#undef _mm512_mask_storeu_epi32
+#undef _mm512_stream_si512
+#define _mm512_maskz_loadu_epi32 emulated_load
+#define _mm512_mask_storeu_epi32 emulated_store
+#define _mm512_stream_si512 simde_mm512_store_si512
+#define _mm512_movehdup_ps(x) emulated_odd_down((simde__m512i)(x))
+#define _mm512_mask_movehdup_ps(kept, mask, x)                                                     \
+    simde_mm512_mask_blend_epi32(mask, (simde__m512i)(kept), _mm512_movehdup_ps(x))
+
+#endif

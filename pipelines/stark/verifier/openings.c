@@ -1,0 +1,232 @@
+/* The queries: from the opened rows, through FRI's folds, to the final polynomial. */
+#include <stdlib.h>
+
+#include "pipelines/stark/verifier/verifier.h"
+
+typedef struct querier {
+    arithmetic in;
+    const stark_shape *shape;
+    const stark_proof *proof;
+    const challenges *drawn;
+    struct weft_hasher hasher;
+    uint32_t roots[2][32]; /* the point of row 2^b, and its inverse */
+    /* Each has a row for each query, and more to fill the last vectors. */
+    weft_tile leaves, combined, gaps, inverse_gaps;
+    weft_tile powers;
+    element *values; /* of the current codeword, at each query */
+} querier;
+
+static void find_roots(querier *self)
+{
+    weft_field field = self->in.field;
+    uint32_t root = weft_root_of_unity(field, self->shape->log_height);
+    uint32_t both[] = {weft_to_montgomery(field, root),
+                       weft_to_montgomery(field, weft_scalar_invert(field, root))};
+    for (unsigned bit = self->shape->log_height; bit--;) {
+        for (int inverse = 0; inverse < 2; inverse++) {
+            self->roots[inverse][bit] = both[inverse];
+            both[inverse] = base_multiply(&self->in, both[inverse], both[inverse]);
+        }
+    }
+}
+
+static uint32_t point_of(const querier *self, size_t row, bool inverse)
+{
+    uint32_t point = self->in.one;
+    for (; row; row &= row - 1) {
+        point = base_multiply(&self->in, point, self->roots[inverse][__builtin_ctzll(row)]);
+    }
+    return point;
+}
+
+/* A FRI leaf gets the value that the verifier has worked out, in the place that the proof omits. */
+static weft_status check_leaves(querier *self, size_t tree, weft_error *error)
+{
+    const stark_shape *shape = self->shape;
+    size_t sent = weft_sent_words(shape, tree);
+    weft_tile leaves = self->leaves;
+    leaves.columns = shape->trees[tree].leaf_words;
+    size_t own = leaves.columns - sent;
+    for (size_t query = 0; query < shape->queries; query++) {
+        const uint32_t *words = self->proof->trees[tree].values + query * sent;
+        size_t before = own * weft_place_in_leaf(shape, tree, self->drawn->indices[query]);
+        for (size_t word = 0; word < leaves.columns; word++) {
+            leaves.words[word * leaves.stride + query] =
+                word - before < own ? self->values[query].c[word - before] : *words++;
+        }
+    }
+    return weft_check_paths(shape, self->proof, tree, &self->hasher, leaves, self->drawn->indices,
+                            error);
+}
+
+static weft_status find_gaps(querier *self, element point, weft_error *error)
+{
+    const arithmetic *in = &self->in;
+    element shift = element_of(in, weft_field_describe(in->field)->generator);
+    for (size_t query = 0; query < self->shape->queries; query++) {
+        element x = element_scale(in, shift, point_of(self, self->drawn->indices[query], false));
+        if (element_equal(point, x)) {
+            return weft_fail(error, WEFT_REJECTED, "the out-of-domain point is a queried one");
+        }
+        element_put(self->gaps, query, element_subtract(in, point, x));
+    }
+    tile_invert(in, self->inverse_gaps, self->gaps);
+    return WEFT_OK;
+}
+
+/* Adds the sum of alpha^k (y - p(x)) / (z - x) over a matrix's claims at z, from number `first` on.
+ */
+static void add_quotients(querier *self, size_t first, size_t columns)
+{
+    const arithmetic *in = &self->in;
+    element claimed = {{0}};
+    for (size_t c = 0; c < columns; c++) {
+        claimed = element_horner(in, element_at(self->powers, c),
+                                 element_in(in, self->proof->claims, first + c), claimed);
+    }
+    element offset = element_at(self->powers, first);
+    for (size_t query = 0; query < self->shape->queries; query++) {
+        element numerator = element_subtract(in, claimed, element_at(self->combined, query));
+        self->values[query] =
+            element_horner(in, element_multiply(in, numerator, offset),
+                           element_at(self->inverse_gaps, query), self->values[query]);
+    }
+}
+
+static weft_status reduce_openings(querier *self, weft_error *error)
+{
+    const arithmetic *in = &self->in;
+    const stark_shape *shape = self->shape;
+    element base = self->drawn->batching;
+    weft_tile tiles[] = {{base.c, 1, 1, in->degree}, self->powers};
+    in->vector->kernels.powers(
+        &(weft_task){&(range_arguments){.first_row = 0}, tiles, .tile_count = 2});
+    element step = element_of(in, weft_root_of_unity(in->field, shape->log_rows));
+    weft_status status = WEFT_OK;
+    size_t first = 0;
+    for (size_t tree = 0; tree < TREE_FRI && !status; tree++) {
+        weft_tile rows = self->leaves;
+        rows.columns = shape->trees[tree].leaf_words;
+        status = check_leaves(self, tree, error);
+        in->vector->combine(self->combined, rows, self->powers);
+        element point = self->drawn->zeta;
+        for (int left = 1 + (tree == TREE_TRACE && shape->info->opens_next_row); left && !status;
+             left--) {
+            status = find_gaps(self, point, error);
+            add_quotients(self, first, rows.columns);
+            first += rows.columns;
+            point = element_multiply(in, point, step);
+        }
+    }
+    return status;
+}
+
+static element fold_leaf(const querier *self, size_t tree, size_t query)
+{
+    const arithmetic *in = &self->in;
+    size_t leaf = weft_leaf_of(self->shape, tree, self->drawn->indices[query]);
+    size_t arity = two_to(self->shape->trees[tree].log_arity);
+    uint32_t half = (in->one + (in->one % 2 ? in->modulus : 0)) / 2;
+    element values[1 << WEFT_MAX_LOG_ARITY];
+    weft_tile part = {self->leaves.words, self->leaves.stride, self->leaves.rows, in->degree};
+    for (size_t i = 0; i < arity; i++, part.words += in->degree * part.stride) {
+        values[i] = element_at(part, query);
+    }
+    element beta = self->drawn->betas[tree];
+    for (size_t count = arity; count > 1; count /= 2, beta = element_multiply(in, beta, beta)) {
+        uint32_t start = point_of(self, leaf * count, true);
+        for (size_t i = 0; i < count; i += 2) {
+            element odd = element_scale(in, element_subtract(in, values[i], values[i + 1]),
+                                        base_multiply(in, start, point_of(self, i, true)));
+            element twice =
+                element_horner(in, beta, odd, element_add(in, values[i], values[i + 1]));
+            values[i / 2] = element_scale(in, twice, half);
+        }
+    }
+    return values[0];
+}
+
+static weft_status check_final(const querier *self, weft_error *error)
+{
+    const arithmetic *in = &self->in;
+    const stark_shape *shape = self->shape;
+    for (size_t query = 0; query < shape->queries; query++) {
+        size_t row = weft_leaf_of(shape, shape->tree_count - 1, self->drawn->indices[query]);
+        uint32_t x = point_of(self, row, false);
+        element value = {{0}};
+        for (size_t i = shape->final_length; i--;) {
+            value = element_add(in, element_scale(in, value, x),
+                                element_in(in, self->proof->final_polynomial, i));
+        }
+        if (!element_equal(value, self->values[query])) {
+            return weft_fail(error, WEFT_REJECTED,
+                             "a query's folds do not end at the final polynomial");
+        }
+    }
+    return WEFT_OK;
+}
+
+static weft_status check_queries(querier *self, weft_error *error)
+{
+    const stark_shape *shape = self->shape;
+    find_roots(self);
+    weft_status status = reduce_openings(self, error);
+    /* The polynomials of one row are constants, whose quotients are zero. FRI would pass any other
+     * constant, which is a quotient of a line. */
+    for (size_t query = 0; !status && !shape->log_rows && query < shape->queries; query++) {
+        if (!element_is_zero(self->values[query])) {
+            status = weft_fail(error, WEFT_REJECTED, "a column of one row is not constant");
+        }
+    }
+    for (size_t tree = TREE_FRI; tree < shape->tree_count && !status; tree++) {
+        status = check_leaves(self, tree, error);
+        for (size_t query = 0; query < shape->queries; query++) {
+            self->values[query] = fold_leaf(self, tree, query);
+        }
+    }
+    return status ? status : check_final(self, error);
+}
+
+static weft_tile cut_tile(uint32_t **words, size_t rows, size_t stride, size_t columns)
+{
+    weft_tile tile = {*words, stride, rows, columns};
+    *words += stride * columns;
+    return tile;
+}
+
+weft_status weft_check_openings(const stark_shape *shape, const stark_proof *proof,
+                                const challenges *drawn, weft_error *error)
+{
+    querier self = {arithmetic_of(shape->field, shape->degree), shape, proof, .drawn = drawn};
+    const char *problem =
+        weft_hasher_prepare(&self.hasher, (kernel_target){shape->field, weft_isa_best()},
+                            shape->parameters.hash, shape->parameters.constants);
+    if (problem) {
+        return weft_fail(error, WEFT_INVALID, "%s", problem);
+    }
+    size_t widest = 0;
+    for (size_t tree = 0; tree < shape->tree_count; tree++) {
+        widest = size_max(widest, shape->trees[tree].leaf_words);
+    }
+    size_t rows = divide_up(shape->queries, 16) * 16;
+    size_t stride = rows | 16;
+    size_t degree = shape->degree;
+    uint32_t *words =
+        calloc(stride * (widest + 3 * degree) + shape->claims * degree, sizeof *words);
+    self.values = calloc(shape->queries, sizeof *self.values);
+    weft_status status = WEFT_OK;
+    if (words && self.values) {
+        uint32_t *rest = words;
+        self.leaves = cut_tile(&rest, rows, stride, widest);
+        self.combined = cut_tile(&rest, rows, stride, degree);
+        self.gaps = cut_tile(&rest, rows, stride, degree);
+        self.inverse_gaps = cut_tile(&rest, rows, stride, degree);
+        self.powers = cut_tile(&rest, shape->claims, shape->claims, degree);
+        status = check_queries(&self, error);
+    } else {
+        status = weft_fail(error, WEFT_EXHAUSTED, "out of memory for the queried rows");
+    }
+    free(words);
+    free(self.values);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* The parts of the verifier. It is plain C on the calling thread, with no graph. */
+#ifndef WEFT_PIPELINES_STARK_VERIFIER_VERIFIER_H
+#define WEFT_PIPELINES_STARK_VERIFIER_VERIFIER_H
+
+#include "pipelines/stark/proof.h"
+#include "pipelines/stark/verifier/arithmetic.h"
+
+typedef struct challenges {
+    element alpha, zeta, batching;
+    element betas[MAX_TREES];
+    uint32_t indices[WEFT_MAX_QUERIES];
+} challenges;
+
+/* Replays the transcript, and checks the proofs of work. */
+weft_status weft_draw_challenges(challenges *drawn, const stark_shape *shape,
+                                 const stark_proof *proof, const uint32_t *public_values,
+                                 weft_error *error);
+
+/* Checks that the claims satisfy constraints = quotient * vanishing at zeta. */
+weft_status weft_check_constraints(const stark_shape *shape, const uint32_t *claims,
+                                   const uint32_t *public_values, element alpha, element zeta,
+                                   weft_error *error);
+
+/* Checks that the claims are those of the committed polynomials, and that these have a low degree.
+ */
+weft_status weft_check_openings(const stark_shape *shape, const stark_proof *proof,
+                                const challenges *drawn, weft_error *error);
+
+/* Checks leaves, one to a row and in the order of the queries, against a tree's cap. */
+weft_status weft_check_paths(const stark_shape *shape, const stark_proof *proof, size_t tree,
+                             const struct weft_hasher *hasher, weft_tile leaves,
+                             const uint32_t *indices, weft_error *error);
+
+#endif

@@ -23,6 +23,15 @@ static const cpu_variant *const variants[WEFT_ISA_COUNT][WEFT_FIELD_COUNT] = {
 #endif
 };
 
+#ifdef WEFT_HAS_CUDA
+extern const kernel_table weft_kernels_babybear_cuda, weft_kernels_koalabear_cuda;
+
+const kernel_table *weft_cuda_kernels(weft_field field)
+{
+    return field == WEFT_BABYBEAR ? &weft_kernels_babybear_cuda : &weft_kernels_koalabear_cuda;
+}
+#endif
+
 static bool cpu_runs(weft_isa isa)
 {
 #if defined(__x86_64__) && !defined(WEFT_SIMDE)

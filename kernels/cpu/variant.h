@@ -1,18 +1,10 @@
-/* What the files of one variant share. Each name gets the variant's suffix. */
+/* What the files of one variant share. */
 #ifndef WEFT_KERNELS_CPU_VARIANT_H
 #define WEFT_KERNELS_CPU_VARIANT_H
 
 #include "kernels/bits.h"
-#include "kernels/kernels.h"
 #include "kernels/math/extension.h"
-
-#define JOIN_NAME(name, variant) weft_##name##_##variant
-#define EXPAND_NAME(name, variant) JOIN_NAME(name, variant)
-#define VARIANT(name) EXPAND_NAME(name, WEFT_VARIANT)
-
-#define DECLARE_KERNEL(name) kernel VARIANT(name);
-WEFT_VECTOR_KERNELS(DECLARE_KERNEL)
-WEFT_SERIAL_KERNELS(DECLARE_KERNEL)
+#include "kernels/names.h"
 
 #define LINE_WORDS 16
 

@@ -8,14 +8,28 @@ need_build_packages() {
         libhwloc-dev libssl-dev libjansson-dev libcsv-dev libcriterion-dev
 }
 
-# build FOLDER [CMAKE-OPTION...] builds in that folder of the checkout.
-build() {
+# configure FOLDER [CMAKE-OPTION...] prepares that folder of the checkout.
+configure() {
     local folder=$root/$1 generator=()
     shift
     need_build_packages
-    "$root/scripts/build-starpu" >/dev/null
+    [[ "$*" = *-DWEFT_CUDA=/* ]] || "$root/scripts/build-starpu" >/dev/null
     say "building in $folder"
     [ -e "$folder/CMakeCache.txt" ] || generator=(-G Ninja)
     quietly cmake -S "$root" -B "$folder" "${generator[@]}" "$@"
-    quietly cmake --build "$folder" -j "$jobs"
+}
+
+# build FOLDER [CMAKE-OPTION...] builds everything there.
+build() {
+    configure "$@"
+    quietly cmake --build "$root/$1" -j "$jobs"
+}
+
+# configure_cuda FOLDER [CMAKE-OPTION...] is configure, with GPU support.
+configure_cuda() {
+    local toolkit
+    need_build_packages
+    toolkit=$("$root/scripts/install-cuda")
+    "$root/scripts/build-starpu" --cuda >/dev/null
+    configure "$@" "-DWEFT_CUDA=$toolkit"
 }

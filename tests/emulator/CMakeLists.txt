@@ -1,16 +1,5 @@
 # The emulated CUDA runtime, weft_emulator, and its own tests. See docs/emulator.md.
-# A folder that calls weft_emulated_sources must have CXX enabled too.
-enable_language(CXX)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
-
-cmake_path(SET repository NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../..")
-execute_process(COMMAND "${repository}/scripts/install-cuda" OUTPUT_VARIABLE toolkit
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-file(GLOB toolkit_targets "${toolkit}/targets/*")
-find_path(WEFT_CUDA_HEADERS cuda_runtime_api.h HINTS ${toolkit_targets} "${toolkit}"
-          PATH_SUFFIXES include REQUIRED)
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.c)
 set(exports "${CMAKE_CURRENT_LIST_DIR}/runtime/exports.map")
@@ -50,6 +39,5 @@ endfunction()
 file(GLOB check_sources CONFIGURE_DEPENDS checks/*.cu)
 add_executable(emulator_tests)
 weft_emulated_sources(emulator_tests ${check_sources})
-target_include_directories(emulator_tests PRIVATE "${repository}")
 target_link_libraries(emulator_tests PRIVATE PkgConfig::criterion)
 add_test(NAME emulator COMMAND emulator_tests)

@@ -1,0 +1,15 @@
+/* The names of one variant's kernels, each with the variant's suffix. */
+#ifndef WEFT_KERNELS_NAMES_H
+#define WEFT_KERNELS_NAMES_H
+
+#include "kernels/kernels.h"
+
+#define JOIN_NAME(name, variant) weft_##name##_##variant
+#define EXPAND_NAME(name, variant) JOIN_NAME(name, variant)
+#define VARIANT(name) EXPAND_NAME(name, WEFT_VARIANT)
+
+#define DECLARE_KERNEL(name) kernel VARIANT(name);
+WEFT_VECTOR_KERNELS(DECLARE_KERNEL)
+WEFT_SERIAL_KERNELS(DECLARE_KERNEL)
+
+#endif

@@ -1,5 +1,5 @@
 /* prove and verify, as a user runs them. */
-#include <stdlib.h>
+#include <jansson.h>
 #include <unistd.h>
 
 #include "tests/cli/harness.h"
@@ -89,5 +89,31 @@ Test(cli_proofs, plans_can_be_seen_without_running)
                "digraph");
     cli_expect(cli_run(PROVE " -o proof --dot graph --timeline events && head -n 1 graph"), 0,
                "digraph");
-    cli_expect(cli_run("cat events"), 0, "{\"traceEvents\":[{\"name\":");
+    json_t *timeline = json_load_file("events", 0, NULL);
+    const char *kind = "";
+    double duration = -1;
+    json_unpack(timeline, "{s:[{s:s, s:f}]}", "traceEvents", "ph", &kind, "dur", &duration);
+    cr_expect(strcmp(kind, "X") == 0 && duration >= 0);
+    json_decref(timeline);
+}
+
+Test(cli_proofs, degenerate_airs_prove)
+{
+    static const char *const cases[][2] = {
+        {"", "1\n2\n"},
+        {"every: 0 = 0", "1\n2\n"},
+        {"every: a = 0", "0\n0\n"},
+        {"open next\ndegree 9\nfirst: a = 1", "1\n2\n"},
+        {"every: a' = a\ntransition: 1 = 0", "5\n"},
+        {"every: a = is_first + 3*is_last + 5*is_transition", "12\n-6\n"},
+        {"degree 3\ntransition: is_transition*a*a' = 0", "0\n0\n1\n0\n"},
+    };
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        cli_write_text("body", cases[index][0]);
+        cli_write_text("t.csv", cases[index][1]);
+        cli_expect(
+            cli_run("printf 'field babybear\\nwitness public\\ncolumns a\\n' | cat - body >t.air; "
+                    "weft check t.air t.csv && weft prove t.air t.csv --security 0 -o proof"),
+            0, "wrote");
+    }
 }

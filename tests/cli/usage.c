@@ -1,4 +1,5 @@
 /* Options, help, JSON and output files. */
+#include <jansson.h>
 #include <unistd.h>
 
 #include "tests/cli/harness.h"
@@ -86,8 +87,9 @@ Test(cli_usage, json_is_one_object_also_after_a_failure)
     for (size_t index = 0; index < sizeof commands / sizeof *commands; index++) {
         outcome = cli_run("%s --json", commands[index][0]);
         cli_expect(outcome, 0, commands[index][1]);
-        cr_expect(outcome->output[0] == '{');
-        cr_expect_str_eq(strchr(outcome->output, '\n') - 1, "}\n");
+        json_t *answer = json_loads(outcome->output, 0, NULL);
+        cr_expect(json_is_true(json_object_get(answer, "ok")), "%s", outcome->output);
+        json_decref(answer);
     }
 }
 

@@ -37,6 +37,12 @@ endif()
 
 # The tests link the archive, to reach what the shared library hides.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS graph/*.c scheduler/*.c tasks/*.c pipelines/*.c)
+if(WEFT_CUDA)
+    list(FILTER sources EXCLUDE REGEX "scheduler/gpu/absent.c$")
+else()
+    list(FILTER sources EXCLUDE REGEX "scheduler/gpu/[a-z]*.c$")
+    list(APPEND sources scheduler/gpu/absent.c)
+endif()
 add_library(weft_objects OBJECT ${sources})
 target_link_libraries(weft_objects PUBLIC PkgConfig::starpu PkgConfig::hwloc OpenSSL::Crypto
                                           Threads::Threads m)

@@ -36,6 +36,25 @@ static json_t *chrome_trace(const weft_report *report)
     return json_pack("{s:o, s:s}", "traceEvents", events, "displayTimeUnit", "ms");
 }
 
+static json_t *device_uses(const weft_report *report)
+{
+    json_t *devices = json_array();
+    for (size_t index = 0; index < report->device_count; index++) {
+        const weft_device_use *use = &report->devices[index];
+        json_array_append_new(
+            devices,
+            json_pack("{s:o, s:I, s:f, s:f, s:I, s:I, s:{s:I, s:I, s:I, s:I}}", "name",
+                      use->gpu < 0 ? json_string("cpu") : json_sprintf("gpu%d", use->gpu), "tasks",
+                      (json_int_t)use->tasks, "busy", use->busy, "operations", use->operations,
+                      "bytes_from_host", (json_int_t)use->bytes_from_host, "bytes_from_gpus",
+                      (json_int_t)use->bytes_from_gpus, "graphs", "captures",
+                      (json_int_t)use->captures, "updates", (json_int_t)use->updates,
+                      "instantiations", (json_int_t)use->instantiations, "replays",
+                      (json_int_t)use->replays));
+    }
+    return devices;
+}
+
 static void record_report(void *context, const weft_report *report)
 {
     run_monitor *monitor = context;
@@ -46,7 +65,7 @@ static void record_report(void *context, const weft_report *report)
             phases, json_pack("{s:s, s:f, s:f, s:f}", "name", phase->name ? phase->name : "",
                               "start", phase->start, "end", phase->end, "busy", phase->busy));
     }
-    answer(monitor->call, "{s:o}", "phases", phases);
+    answer(monitor->call, "{s:o, s:o}", "phases", phases, "devices", device_uses(report));
     if (monitor->call->line.timeline) {
         json_decref(monitor->timeline);
         monitor->timeline = chrome_trace(report);

@@ -160,6 +160,8 @@ static const option_kind kinds[] = {
      "best (default), portable, neon, avx2 or avx512"},
     {OPTIONS_MACHINE, "memory", "SIZE", read_size, AT(runtime.memory),
      "the memory budget, such as 512M or 8G"},
+    {OPTIONS_MACHINE, "gpu-memory", "SIZE", read_size, AT(runtime.gpu_memory),
+     "the most to use on each GPU (default: nine tenths)"},
     {OPTIONS_PLAN, "dry-run", NULL, read_flag, AT(dry_run), "describe the plan, and do not run it"},
     {OPTIONS_PLAN, "dot", "FILE", read_path, AT(dot), "write the task graph for Graphviz"},
     {OPTIONS_PLAN, "timeline", "FILE", read_path, AT(timeline), "write the run as a Chrome trace"},

@@ -90,14 +90,18 @@ weft_status report_plan(invocation *call, const weft_plan *plan, const weft_mach
         plural(info->tasks), info->units, plural(info->units),
         info->on_calling_thread ? " on one thread" : "", format_size(info->peak_bytes).text,
         fits ? "" : ", over the budget");
+    if (machine->gpus) {
+        say(call, "devices   it runs on %u of the GPUs%s\n", info->gpus,
+            info->gpus ? "" : ", since the CPUs are faster");
+    }
     if (call->line.dry_run) {
         say(call, "estimate  %.3f s on one core\n", info->estimated_seconds);
     }
-    answer(call, "{s:{s:I, s:I, s:I, s:I, s:I, s:b, s:f, s:b}}", "plan", "tasks",
+    answer(call, "{s:{s:I, s:I, s:I, s:I, s:I, s:b, s:f, s:b, s:i}}", "plan", "tasks",
            (json_int_t)info->tasks, "units", (json_int_t)info->units, "buffers",
            (json_int_t)info->buffers, "slots", (json_int_t)info->slots, "peak_bytes",
            (json_int_t)info->peak_bytes, "fits", fits, "estimated_seconds", info->estimated_seconds,
-           "on_calling_thread", info->on_calling_thread);
+           "on_calling_thread", info->on_calling_thread, "gpus", (int)info->gpus);
     (void)fflush(stdout);
     if (!call->line.dot) {
         return WEFT_OK;

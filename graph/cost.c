@@ -8,6 +8,20 @@
 /* More tasks than this for each worker would not balance the load any better. */
 #define TASKS_PER_CPU 24.0
 
+/* An H100 in all, one of its threads, and a launch. */
+#define GPU_INSTRUCTIONS_PER_SECOND 2e13
+#define THREAD_INSTRUCTIONS_PER_SECOND 4e8
+#define LAUNCH_SECONDS 4e-6
+
+/* Enough for uploads and exchanges to overlap with the work on earlier tiles. */
+#define TASKS_PER_GPU 16.0
+
+/* Work of a hundredth of a grain is already spread over the GPUs, since its input is. */
+#define SPREADING_GRAINS 0.01
+
+/* No task does less than this for a word, so it bounds a task's memory by its operations. */
+#define OPERATIONS_PER_WORD 20.0
+
 double weft_cpu_seconds(const weft_graph *graph, weft_cost cost)
 {
     static const double lanes[WEFT_ISA_COUNT] = {
@@ -18,13 +32,51 @@ double weft_cpu_seconds(const weft_graph *graph, weft_cost cost)
     return cost.operations / (fmax(1, fmin(width, cost.parallelism)) * INSTRUCTIONS_PER_SECOND);
 }
 
+double weft_gpu_seconds(weft_cost cost)
+{
+    double threads = fmax(1, cost.threads > 0 ? cost.threads : cost.parallelism);
+    return LAUNCH_SECONDS + cost.operations / fmin(GPU_INSTRUCTIONS_PER_SECOND,
+                                                   threads * THREAD_INSTRUCTIONS_PER_SECOND);
+}
+
+double weft_task_seconds(const weft_graph *graph, const graph_task *task)
+{
+    return graph->sharded && task->place != ON_HOST ? weft_gpu_seconds(task->cost)
+                                                    : weft_cpu_seconds(graph, task->cost);
+}
+
+size_t weft_gpu_slices(const weft_machine *machine)
+{
+    size_t slices = 1;
+    while (slices < machine->gpus) {
+        slices *= 2;
+    }
+    return slices > machine->gpus ? 2 * slices : slices;
+}
+
+static double gpu_tasks(const weft_machine *machine, double operations)
+{
+    double grains = operations / GPU_INSTRUCTIONS_PER_SECOND / machine->grain;
+    double spread = grains < SPREADING_GRAINS ? 1 : (double)weft_gpu_slices(machine);
+    double bytes = operations / OPERATIONS_PER_WORD * sizeof(uint32_t);
+    double fitting = machine->gpu_memory ? 8 * bytes / (double)machine->gpu_memory : 1;
+    return fmax(fmax(spread, fitting), fmin(grains, TASKS_PER_GPU * machine->gpus));
+}
+
+static double cpu_tasks(const weft_graph *graph, double operations)
+{
+    double seconds = weft_cpu_seconds(graph, (weft_cost){operations, operations, 0});
+    unsigned cpus = graph->machine.cpus;
+    return cpus == 1 ? 1 : fmin(seconds / graph->machine.grain, TASKS_PER_CPU * cpus);
+}
+
 size_t weft_task_count(const weft_graph *graph, double operations, size_t limit)
 {
-    if (weft_graph_status(graph, NULL) || graph->round_depth || graph->machine.cpus == 1) {
+    if (weft_graph_status(graph, NULL) || graph->round_depth) {
         return 1;
     }
-    double seconds = weft_cpu_seconds(graph, (weft_cost){operations, operations});
-    double wanted = fmin(seconds / graph->machine.grain, TASKS_PER_CPU * graph->machine.cpus);
+    double wanted =
+        graph->machine.gpus ? gpu_tasks(&graph->machine, operations) : cpu_tasks(graph, operations);
     size_t count = 1;
     while (2 * count <= limit && (double)(2 * count) <= wanted) {
         count *= 2;

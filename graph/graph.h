@@ -14,13 +14,16 @@ typedef struct graph_buffer {
     uint32_t *words; /* of a constant */
 } graph_buffer;
 
+#define ON_HOST UINT32_MAX
+
 typedef struct graph_task {
     const weft_task_kind *kind;
     const weft_view *views;
     size_t view_count;
     const void *arguments;
     size_t phase;
-    size_t round; /* 0 outside rounds */
+    size_t round;   /* 0 outside rounds */
+    unsigned place; /* in a sharded graph: a GPU's number, or ON_HOST */
     weft_cost cost;
     size_t scratch, cuda_scratch;
 } graph_task;
@@ -40,6 +43,7 @@ struct weft_graph {
 
     size_t phase;
     size_t round, round_depth;
+    bool sharded; /* see shard.h */
 };
 
 /* Makes room for one more element in an array of `count` that only this function has allocated.
@@ -51,6 +55,18 @@ char weft_task_access(const graph_task *task, size_t view);
 
 /* How long work takes on one core of the graph's machine. */
 double weft_cpu_seconds(const weft_graph *graph, weft_cost cost);
+
+/* The same on one of its GPUs, and wherever a task is placed. */
+double weft_gpu_seconds(weft_cost cost);
+double weft_task_seconds(const weft_graph *graph, const graph_task *task);
+
+/* The fewest equal parts, a power of two, that spread well over the machine's GPUs. */
+size_t weft_gpu_slices(const weft_machine *machine);
+
+size_t weft_view_words(weft_view view);
+
+/* What two views of one buffer have in common; it may have no words. */
+weft_view weft_view_overlap(weft_view a, weft_view b);
 
 /* Where a view lies, given the first word of its buffer. */
 weft_tile weft_view_tile(const weft_graph *graph, weft_view view, uint32_t *buffer_words);

@@ -76,21 +76,6 @@ weft_view weft_constant(weft_graph *graph, const char *name, const uint32_t *wor
     return view;
 }
 
-static bool within(size_t first, size_t count, size_t total)
-{
-    return first <= total && count <= total - first;
-}
-
-bool weft_view_valid(const weft_graph *graph, weft_view view)
-{
-    if (view.buffer >= graph->buffer_count) {
-        return false;
-    }
-    const graph_buffer *buffer = &graph->buffers[view.buffer];
-    return within(view.row, view.rows, buffer->rows) &&
-           within(view.column, view.columns, buffer->columns);
-}
-
 weft_view weft_output(weft_graph *graph, weft_view view)
 {
     if (weft_graph_status(graph, NULL) || !view.buffer) {
@@ -102,39 +87,6 @@ weft_view weft_output(weft_graph *graph, weft_view view)
         weft_graph_fail(graph, WEFT_INVALID, "an output must lie in a buffer that tasks write");
     }
     return view;
-}
-
-static weft_view part(weft_view view, size_t row, size_t rows, size_t column, size_t columns)
-{
-    if (view.buffer == SIZE_MAX || !within(row, rows, view.rows) ||
-        !within(column, columns, view.columns)) {
-        return (weft_view){.buffer = SIZE_MAX};
-    }
-    if (rows == 0 || columns == 0) {
-        return (weft_view){0};
-    }
-    return (weft_view){view.buffer, view.row + row, rows, view.column + column, columns};
-}
-
-weft_view weft_rows(weft_view view, size_t first, size_t count)
-{
-    return view.buffer ? part(view, first, count, 0, view.columns) : view;
-}
-
-weft_view weft_columns(weft_view view, size_t first, size_t count)
-{
-    return view.buffer ? part(view, 0, view.rows, first, count) : view;
-}
-
-weft_tile weft_view_tile(const weft_graph *graph, weft_view view, uint32_t *buffer_words)
-{
-    size_t stride = graph->buffers[view.buffer].stride;
-    return (weft_tile){
-        .words = buffer_words ? buffer_words + view.column * stride + view.row : NULL,
-        .stride = stride,
-        .rows = view.rows,
-        .columns = view.columns,
-    };
 }
 
 char weft_task_access(const graph_task *task, size_t view)
@@ -179,7 +131,7 @@ static const char *measure(weft_graph *graph, graph_task *task, weft_tile *tiles
     weft_task shapes = {task->arguments, tiles, task->view_count, NULL, NULL};
     const char *problem = kind->check ? kind->check(&shapes) : NULL;
     if (!problem) {
-        task->cost = kind->cost ? kind->cost(&shapes) : (weft_cost){words, words};
+        task->cost = kind->cost ? kind->cost(&shapes) : (weft_cost){words, words, 0};
         task->scratch = kind->scratch ? kind->scratch(&shapes) : 0;
         task->cuda_scratch = kind->cuda_scratch ? kind->cuda_scratch(&shapes) : 0;
     }

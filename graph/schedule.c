@@ -42,6 +42,7 @@ static void find_critical_path(schedule *plan)
         schedule_unit *unit = &plan->units[u];
         unit->remaining += unit->seconds;
         plan->seconds += unit->seconds;
+        plan->longest = fmax(plan->longest, unit->remaining);
         for (size_t i = 0; i < unit->after.count; i++) {
             schedule_unit *earlier = &plan->units[unit->after.items[i]];
             earlier->remaining = fmax(earlier->remaining, unit->remaining);
@@ -61,12 +62,13 @@ void weft_schedule_build(schedule *plan, weft_graph *graph)
     if (!graph->status) {
         weft_schedule_find_units(plan);
     }
-    if (!graph->status) {
+    if (!graph->status && !graph->sharded) {
         weft_schedule_assign_slots(plan);
-        find_critical_path(plan);
     }
+    find_critical_path(plan);
     for (size_t t = 0; t < graph->task_count; t++) {
-        size_t scratch = weft_round_up(graph->tasks[t].scratch, SLOT_ALIGNMENT);
+        bool on_cpu = !graph->sharded || graph->tasks[t].place == ON_HOST;
+        size_t scratch = on_cpu ? weft_round_up(graph->tasks[t].scratch, SLOT_ALIGNMENT) : 0;
         plan->scratch = scratch > plan->scratch ? scratch : plan->scratch;
     }
 }

@@ -18,7 +18,7 @@ typedef struct schedule_unit {
     size_t first_task, task_count;
     index_list after; /* the earlier units that it waits for, in ascending order */
     size_t level;     /* the longest chain of data dependencies before it */
-    double seconds;   /* on one CPU core */
+    double seconds;   /* on one CPU core, or where it is placed */
     double remaining; /* seconds on the longest path from its start to the end */
 } schedule_unit;
 
@@ -37,7 +37,8 @@ typedef struct schedule {
     size_t slot_count;
     size_t bytes;   /* of all slots */
     size_t scratch; /* the most that any task needs on a CPU */
-    double seconds;
+    double seconds; /* of all units */
+    double longest; /* of the critical path */
 } schedule;
 
 #define SLOT_ALIGNMENT ((size_t)256)

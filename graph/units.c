@@ -18,17 +18,9 @@ typedef struct history {
     access_list filled;        /* views that have been written whole */
 } history;
 
-static size_t shared_length(size_t a, size_t a_length, size_t b, size_t b_length)
-{
-    size_t start = a > b ? a : b;
-    size_t end = a + a_length < b + b_length ? a + a_length : b + b_length;
-    return end > start ? end - start : 0;
-}
-
 static size_t overlap(weft_view a, weft_view b)
 {
-    return shared_length(a.row, a.rows, b.row, b.rows) *
-           shared_length(a.column, a.columns, b.column, b.columns);
+    return weft_view_words(weft_view_overlap(a, b));
 }
 
 static void remember(weft_graph *graph, access_list *list, weft_view view, size_t unit)
@@ -43,7 +35,7 @@ static void forget_covered(access_list *list, weft_view written)
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         weft_view view = list->items[i].view;
-        if (overlap(view, written) < view.rows * view.columns) {
+        if (overlap(view, written) < weft_view_words(view)) {
             list->items[kept++] = list->items[i];
         }
     }
@@ -66,7 +58,7 @@ static bool is_filled(const history *past, weft_view view)
     for (size_t i = 0; i < past->filled.count; i++) {
         words += overlap(past->filled.items[i].view, view);
     }
-    return words >= view.rows * view.columns;
+    return words >= weft_view_words(view);
 }
 
 static bool is_work(const weft_graph *graph, weft_view view)
@@ -128,7 +120,8 @@ static bool joins_last_unit(const schedule *plan, const graph_task *task, const 
         return true;
     }
     double brief = plan->graph->machine.grain / 4;
-    return after->count && after->items[after->count - 1] == plan->unit_count - 1 &&
+    return !plan->graph->sharded && after->count &&
+           after->items[after->count - 1] == plan->unit_count - 1 &&
            task->phase == previous->phase && weft_cpu_seconds(plan->graph, task->cost) < brief &&
            weft_cpu_seconds(plan->graph, previous->cost) < brief;
 }
@@ -141,7 +134,7 @@ static void place_task(schedule *plan, size_t index, const index_list *after)
     }
     schedule_unit *unit = &plan->units[plan->unit_count - 1];
     unit->task_count++;
-    unit->seconds += weft_cpu_seconds(graph, graph->tasks[index].cost);
+    unit->seconds += weft_task_seconds(graph, &graph->tasks[index]);
     for (size_t i = 0; i < after->count && after->items[i] < plan->unit_count - 1; i++) {
         size_t level = plan->units[after->items[i]].level + 1;
         unit->level = level > unit->level ? level : unit->level;
@@ -166,7 +159,7 @@ void weft_schedule_find_units(schedule *plan)
     for (size_t b = 0; b < graph->buffer_count; b++) {
         const graph_buffer *buffer = &graph->buffers[b];
         weft_view whole = {b, 0, buffer->rows, 0, buffer->columns};
-        if (buffer->output && !is_filled(&histories[b], whole)) {
+        if (buffer->output && !graph->sharded && !is_filled(&histories[b], whole)) {
             weft_graph_fail(graph, WEFT_INVALID, "output '%s' is not written whole", buffer->name);
         }
         free(histories[b].reads.items);

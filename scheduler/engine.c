@@ -12,6 +12,7 @@
 static struct {
     pthread_mutex_t lock; /* starpu_pause is not thread-safe either */
     unsigned cpus, gpus;
+    size_t gpu_memory;
     unsigned claims, wakes;
     bool started;
 } engine = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -20,14 +21,17 @@ weft_status weft_engine_claim(const weft_machine *machine, weft_error *error)
 {
     weft_status status = WEFT_OK;
     pthread_mutex_lock(&engine.lock);
-    if (engine.claims && (engine.cpus != machine->cpus || engine.gpus != machine->gpus)) {
-        status = weft_fail(error, WEFT_INVALID,
-                           "another runtime of this process uses %u CPUs and %u GPUs; runtimes "
-                           "that exist at the same time must ask for the same",
-                           engine.cpus, engine.gpus);
+    if (engine.claims && (engine.cpus != machine->cpus || engine.gpus != machine->gpus ||
+                          (machine->gpus && engine.gpu_memory != machine->gpu_memory))) {
+        status =
+            weft_fail(error, WEFT_INVALID,
+                      "another runtime of this process uses %u CPUs and %u GPUs; runtimes "
+                      "that exist at the same time must ask for the same devices and GPU memory",
+                      engine.cpus, engine.gpus);
     } else {
         engine.cpus = machine->cpus;
         engine.gpus = machine->gpus;
+        engine.gpu_memory = machine->gpu_memory;
         engine.claims++;
     }
     pthread_mutex_unlock(&engine.lock);
@@ -62,12 +66,13 @@ static void bind_worker(void *topology)
 static int initialise(const calibration *files)
 {
     saved_environment saved;
-    weft_environment_enter(&saved, files->path);
+    weft_environment_enter(&saved, files->path, engine.gpus ? engine.gpu_memory : 0);
     struct starpu_conf conf;
     starpu_conf_init(&conf);
     starpu_conf_noworker(&conf);
     conf.precedence_over_environment_variables = 1;
     conf.ncpus = (int)engine.cpus;
+    conf.ncuda = (int)engine.gpus;
     conf.reserve_ncpus = 0;
     conf.sched_policy_name = "lws";
     conf.catch_signals = 0;
@@ -96,7 +101,11 @@ static weft_status start(hwloc_topology_t topology, weft_error *error)
                          workers, engine.cpus + engine.gpus);
     }
     (void)starpu_idle_hook_register(yield_when_idle, NULL);
-    starpu_execute_on_each_worker(bind_worker, topology, STARPU_CPU);
+    if (engine.gpus) {
+        /* CUDA workers call no idle hook. */
+        (void)starpu_progression_hook_register(yield_when_idle, NULL);
+    }
+    starpu_execute_on_each_worker(bind_worker, topology, STARPU_CPU | STARPU_CUDA);
     engine.started = true;
     return WEFT_OK;
 }

@@ -1,6 +1,7 @@
 #include "scheduler/environment.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -12,7 +13,7 @@ static void add(saved_environment *saved, const char *name, const char *value)
     }
 }
 
-void weft_environment_enter(saved_environment *saved, const char *calibration)
+void weft_environment_enter(saved_environment *saved, const char *calibration, size_t gpu_memory)
 {
     pthread_mutex_lock(&lock);
     saved->count = 0;
@@ -27,6 +28,13 @@ void weft_environment_enter(saved_environment *saved, const char *calibration)
         /* StarPU's own binding mishandles an affinity mask with gaps. */
         add(saved, "STARPU_WORKERS_NOBIND", "1");
         add(saved, "STARPU_WORKERS_GETBIND", "0");
+    }
+    if (gpu_memory) {
+        char mebibytes[32];
+        (void)snprintf(mebibytes, sizeof mebibytes, "%zu", gpu_memory >> 20);
+        add(saved, "STARPU_LIMIT_CUDA_MEM", mebibytes);
+        /* The suballocator takes 32 MiB at a time, and waits for ever where it cannot. */
+        add(saved, "STARPU_SUBALLOCATOR", gpu_memory >> 30 ? "1" : "0");
     }
 }
 

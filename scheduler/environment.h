@@ -11,7 +11,7 @@ typedef struct saved_environment {
 } saved_environment;
 
 /* `calibration` is the folder for StarPU's measurements, or NULL when only hwloc starts. */
-void weft_environment_enter(saved_environment *saved, const char *calibration);
+void weft_environment_enter(saved_environment *saved, const char *calibration, size_t gpu_memory);
 void weft_environment_leave(saved_environment *saved);
 
 #endif

@@ -1,3 +1,5 @@
+/* Planning: on which devices a graph runs, and where its buffers lie. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "scheduler/state.h"
@@ -5,19 +7,117 @@
 /* Waking the workers and hearing back from them takes about a grain. */
 #define GRAINS_WORTH_DISPATCHING 4
 
-static void describe(weft_plan *plan)
+#define UPLOAD_BYTES_PER_SECOND 25e9
+
+static double seconds_on_cpus(const weft_plan *plan)
+{
+    unsigned cpus = plan->runtime->machine.cpus;
+    return cpus ? fmax(plan->schedule.longest, plan->schedule.seconds / cpus) : INFINITY;
+}
+
+static size_t bytes_in_role(const weft_graph *graph, buffer_role role)
+{
+    size_t bytes = 0;
+    for (size_t b = 0; b < graph->buffer_count; b++) {
+        bytes += graph->buffers[b].role == role ? weft_buffer_bytes(&graph->buffers[b]) : 0;
+    }
+    return bytes;
+}
+
+static double seconds_on_gpus(const sharding *shards, const schedule *sharded)
+{
+    double upload = (double)bytes_in_role(shards->graph, BUFFER_INPUT) / UPLOAD_BYTES_PER_SECOND;
+    double work = fmax(sharded->longest, sharded->seconds / shards->gpus);
+    return fmax(upload / shards->gpus, work) +
+           GRAINS_WORTH_DISPATCHING * shards->graph->machine.grain;
+}
+
+/* Replaces the schedule with that of the sharded graph, unless the CPUs would be faster. */
+static void try_gpus(weft_plan *plan)
+{
+    const weft_machine *machine = &plan->runtime->machine;
+    sharding *shards = &plan->shards;
+    schedule sharded = {0};
+    weft_error error;
+    weft_shard(shards, plan->graph);
+    if (!weft_graph_status(shards->graph, NULL)) {
+        weft_schedule_build(&sharded, shards->graph);
+    }
+    weft_status status = weft_graph_status(shards->graph, &error);
+    /* StarPU would wait for ever for the memory of such a unit. */
+    bool fits = shards->largest_unit <= machine->gpu_memory;
+    if (status) {
+        weft_graph_fail(plan->graph, status, "%s", error.message);
+    } else if (!fits && !machine->cpus) {
+        weft_graph_fail(plan->graph, WEFT_EXHAUSTED,
+                        "a task needs %zu KiB on one GPU, which has %zu KiB",
+                        shards->largest_unit >> 10, machine->gpu_memory >> 10);
+    } else if (fits && shards->gpus && seconds_on_gpus(shards, &sharded) < seconds_on_cpus(plan)) {
+        weft_schedule_release(&plan->schedule);
+        plan->schedule = sharded;
+        return;
+    }
+    weft_schedule_release(&sharded);
+    weft_sharding_release(shards);
+}
+
+/* With GPUs, StarPU holds the pieces, and the arena only what the caller reads. */
+static void lay_out(weft_plan *plan)
+{
+    const schedule *made = &plan->schedule;
+    weft_graph *graph = plan->graph;
+    size_t *slots = weft_graph_allocate(graph, made->slot_count + 1, sizeof *slots);
+    plan->offsets = weft_graph_allocate(graph, graph->buffer_count, sizeof *plan->offsets);
+    if (!plan->offsets) {
+        return;
+    }
+    for (size_t s = 0; s < made->slot_count; s++) {
+        slots[s + 1] = slots[s] + made->slot_bytes[s];
+    }
+    plan->buffer_bytes = made->bytes;
+    for (size_t b = 0; b < graph->buffer_count; b++) {
+        plan->offsets[b] = NO_INDEX;
+        if (!plan->shards.gpus && made->buffers[b].slot != NO_INDEX) {
+            plan->offsets[b] = slots[made->buffers[b].slot];
+        } else if (graph->buffers[b].output) {
+            plan->offsets[b] = plan->buffer_bytes;
+            plan->buffer_bytes +=
+                weft_round_up(weft_buffer_bytes(&graph->buffers[b]), SLOT_ALIGNMENT);
+        }
+    }
+}
+
+/* What StarPU holds on the host: what CPUs write, the outputs, and what a GPU has no room for. */
+static size_t bytes_beside_gpus(const weft_plan *plan, size_t working_set)
+{
+    const weft_graph *graph = plan->shards.graph;
+    size_t room = graph->machine.gpu_memory * plan->shards.gpus;
+    size_t bytes = working_set > room ? working_set : 0;
+    for (size_t p = 1; p < graph->buffer_count; p++) {
+        const graph_buffer *buffer = &graph->buffers[p];
+        bool on_host = buffer->output || plan->shards.pieces[p].place == ON_HOST;
+        bytes += buffer->role == BUFFER_WORK && on_host ? weft_buffer_bytes(buffer) : 0;
+    }
+    return bytes;
+}
+
+static void describe(weft_plan *plan, const schedule *on_cpus)
 {
     const schedule *made = &plan->schedule;
     const weft_machine *machine = &plan->runtime->machine;
-    bool alone = !plan->runtime->has_workers || made->unit_count < 2 ||
-                 made->seconds < GRAINS_WORTH_DISPATCHING * made->graph->machine.grain;
+    unsigned gpus = plan->shards.gpus;
+    bool alone = !gpus && (machine->cpus < 2 || made->unit_count < 2 ||
+                           made->seconds < GRAINS_WORTH_DISPATCHING * made->graph->machine.grain);
+    plan->arena_bytes =
+        plan->buffer_bytes + made->scratch * (alone || !machine->cpus ? 1 : machine->cpus);
     plan->info = (weft_plan_info){
         .tasks = made->graph->task_count,
         .units = made->unit_count,
         .buffers = made->graph->buffer_count - 1,
         .slots = made->slot_count,
-        .peak_bytes = made->bytes + made->scratch * (alone ? 1 : machine->cpus),
-        .estimated_seconds = made->seconds,
+        .peak_bytes = plan->arena_bytes + (gpus ? bytes_beside_gpus(plan, on_cpus->bytes) : 0),
+        .estimated_seconds = on_cpus->seconds,
+        .gpus = gpus,
         .on_calling_thread = alone,
     };
 }
@@ -26,20 +126,28 @@ weft_status weft_plan_create(weft_plan **plan, weft_runtime *runtime, weft_graph
                              weft_error *error)
 {
     *plan = NULL;
+    if (weft_graph_machine(graph)->gpus > runtime->machine.gpus) {
+        weft_graph_fail(graph, WEFT_INVALID, "the graph is for more GPUs than the runtime has");
+    }
     weft_plan *made = weft_graph_allocate(graph, 1, sizeof *made);
     if (!made) {
         weft_status status = weft_graph_status(graph, error);
         weft_graph_destroy(graph);
         return status;
     }
-    made->runtime = runtime;
+    *made = (weft_plan){runtime, .graph = graph};
     weft_schedule_build(&made->schedule, graph);
+    schedule on_cpus = made->schedule;
+    if (!graph->status && graph->machine.gpus) {
+        try_gpus(made);
+    }
+    lay_out(made);
     weft_status status = weft_graph_status(graph, error);
     if (status) {
         weft_plan_destroy(made);
         return status;
     }
-    describe(made);
+    describe(made, &on_cpus);
     *plan = made;
     return WEFT_OK;
 }
@@ -49,7 +157,8 @@ void weft_plan_destroy(weft_plan *plan)
     if (plan) {
         weft_runs_discard(plan);
         weft_schedule_release(&plan->schedule);
-        weft_graph_destroy(plan->schedule.graph);
+        weft_sharding_release(&plan->shards);
+        weft_graph_destroy(plan->graph);
     }
 }
 

@@ -1,14 +1,23 @@
 /* Opening and closing runs: their memory, within the runtime's budget. */
 #include <stdlib.h>
 
-#include "scheduler/state.h"
+#include "scheduler/gpu/gpu.h"
 
-#define MEBIBYTE ((double)(1 << 20))
+/* Rounded up, so that nothing is said to need none. */
+static size_t kibibytes(size_t bytes)
+{
+    return weft_round_up(bytes, 1024) / 1024;
+}
 
 static void destroy_run(weft_run *run)
 {
     weft_dispatch_destroy(run->dispatch);
-    weft_arena_unmap(run->arena, run->plan->info.peak_bytes);
+    weft_gpu_run_destroy(run);
+    weft_arena_unmap(run->arena, run->plan->arena_bytes);
+    pthread_cond_destroy(&run->finished);
+    pthread_mutex_destroy(&run->lock);
+    free((void *)run->done);
+    free(run->devices);
     free((void *)run->words);
     free(run->tiles);
     free(run->first_tile);
@@ -17,23 +26,14 @@ static void destroy_run(weft_run *run)
     free(run);
 }
 
-static bool place_buffers(weft_run *run)
+static void place_buffers(weft_run *run)
 {
-    const schedule *plan = &run->plan->schedule;
-    size_t *offsets = calloc(plan->slot_count + 1, sizeof *offsets);
-    if (!offsets) {
-        return false;
-    }
-    for (size_t s = 0; s < plan->slot_count; s++) {
-        offsets[s + 1] = offsets[s] + plan->slot_bytes[s];
-    }
+    const weft_plan *plan = run->plan;
     for (size_t b = 0; b < plan->graph->buffer_count; b++) {
-        size_t slot = plan->buffers[b].slot;
-        run->words[b] = slot == NO_INDEX ? plan->graph->buffers[b].words
-                                         : (uint32_t *)(void *)(run->arena + offsets[slot]);
+        run->words[b] = plan->offsets[b] == NO_INDEX
+                            ? plan->graph->buffers[b].words
+                            : (uint32_t *)(void *)(run->arena + plan->offsets[b]);
     }
-    free(offsets);
-    return true;
 }
 
 static weft_run *create_run(weft_plan *plan)
@@ -44,6 +44,8 @@ static weft_run *create_run(weft_plan *plan)
         return NULL;
     }
     run->plan = plan;
+    pthread_mutex_init(&run->lock, NULL);
+    pthread_cond_init(&run->finished, NULL);
     run->first_tile = calloc(graph->task_count + 1, sizeof *run->first_tile);
     if (run->first_tile) {
         for (size_t t = 0; t < graph->task_count; t++) {
@@ -51,15 +53,18 @@ static weft_run *create_run(weft_plan *plan)
         }
         run->tiles = calloc(run->first_tile[graph->task_count] + 1, sizeof *run->tiles);
     }
-    run->words = (uint32_t **)calloc(graph->buffer_count, sizeof *run->words);
+    run->words = (uint32_t **)calloc(plan->graph->buffer_count, sizeof *run->words);
     run->events = calloc(plan->schedule.unit_count + 1, sizeof *run->events);
     run->phases = calloc(graph->phase_count, sizeof *run->phases);
-    run->arena = weft_arena_map(plan->runtime->topology, plan->info.peak_bytes);
-    if (!run->tiles || !run->words || !run->events || !run->phases || !run->arena ||
-        !place_buffers(run)) {
+    run->done = calloc(plan->schedule.unit_count + 1, sizeof *run->done);
+    run->devices = calloc(1 + plan->runtime->machine.gpus, sizeof *run->devices);
+    run->arena = weft_arena_map(plan->runtime->topology, plan->arena_bytes);
+    if (!run->tiles || !run->words || !run->events || !run->phases || !run->done || !run->devices ||
+        !run->arena) {
         destroy_run(run);
         return NULL;
     }
+    place_buffers(run);
     return run;
 }
 
@@ -102,24 +107,23 @@ static weft_status reserve_run(weft_run **run, weft_plan *plan, weft_error *erro
     size_t budget = runtime->machine.memory;
     if (needed > budget) {
         return weft_fail(error, WEFT_EXHAUSTED,
-                         "the plan needs %.1f MiB, and the memory budget is %.1f MiB",
-                         (double)needed / MEBIBYTE, (double)budget / MEBIBYTE);
+                         "the plan needs %zu KiB, and the memory budget is %zu KiB",
+                         kibibytes(needed), kibibytes(budget));
     }
     while (runtime->reserved > budget - needed) {
         if (!discard_idle(runtime, NULL)) {
             return weft_fail(error, WEFT_EXHAUSTED,
-                             "the plan needs %.1f MiB, and other runs hold %.1f MiB of the memory "
-                             "budget of %.1f MiB",
-                             (double)needed / MEBIBYTE, (double)runtime->reserved / MEBIBYTE,
-                             (double)budget / MEBIBYTE);
+                             "the plan needs %zu KiB, and other runs hold %zu KiB of the memory "
+                             "budget of %zu KiB",
+                             kibibytes(needed), kibibytes(runtime->reserved), kibibytes(budget));
         }
     }
     do {
         *run = create_run(plan);
     } while (!*run && discard_idle(runtime, NULL));
     if (!*run) {
-        return weft_fail(error, WEFT_EXHAUSTED, "out of memory: the plan needs %.1f MiB",
-                         (double)needed / MEBIBYTE);
+        return weft_fail(error, WEFT_EXHAUSTED, "out of memory: the plan needs %zu KiB",
+                         kibibytes(needed));
     }
     runtime->reserved += needed;
     return WEFT_OK;
@@ -139,7 +143,7 @@ void weft_run_close(weft_run *run)
     if (!run) {
         return;
     }
-    const weft_graph *graph = run->plan->schedule.graph;
+    const weft_graph *graph = run->plan->graph;
     for (size_t b = 0; b < graph->buffer_count; b++) {
         if (graph->buffers[b].role == BUFFER_INPUT) {
             run->words[b] = NULL;

@@ -1,9 +1,10 @@
 /* Binding, executing and reading a run. */
-#include "scheduler/state.h"
+#include "scheduler/engine.h"
+#include "scheduler/gpu/gpu.h"
 
 weft_status weft_run_bind(weft_run *run, weft_view input, const uint32_t *words, weft_error *error)
 {
-    const weft_graph *graph = run->plan->schedule.graph;
+    const weft_graph *graph = run->plan->graph;
     if (!input.buffer) {
         return WEFT_OK;
     }
@@ -15,14 +16,15 @@ weft_status weft_run_bind(weft_run *run, weft_view input, const uint32_t *words,
     return WEFT_OK;
 }
 
+/* On GPUs each unit sets its tiles again, once StarPU has placed its data. */
 static weft_status place_tiles(weft_run *run, weft_error *error)
 {
-    const weft_graph *graph = run->plan->schedule.graph;
+    const weft_graph *graph = run->plan->graph;
     weft_tile *tile = run->tiles;
     for (size_t t = 0; t < graph->task_count; t++) {
         for (size_t i = 0; i < graph->tasks[t].view_count; i++) {
             weft_view view = graph->tasks[t].views[i];
-            if (view.buffer && !run->words[view.buffer]) {
+            if (graph->buffers[view.buffer].role == BUFFER_INPUT && !run->words[view.buffer]) {
                 return weft_fail(error, WEFT_INVALID, "input '%s' is not bound",
                                  graph->buffers[view.buffer].name);
             }
@@ -32,12 +34,12 @@ static weft_status place_tiles(weft_run *run, weft_error *error)
     return WEFT_OK;
 }
 
-void weft_run_unit(weft_run *run, size_t unit, unsigned worker)
+void weft_run_unit(weft_run *run, size_t unit, unsigned cpu)
 {
     const schedule *plan = &run->plan->schedule;
     size_t first = plan->units[unit].first_task;
     weft_event *event = &run->events[unit];
-    event->worker = worker;
+    event->worker = run->plan->runtime->machine.gpus + cpu;
     event->start = weft_clock() - run->started;
     for (size_t t = first; t < first + plan->units[unit].task_count; t++) {
         const graph_task *task = &plan->graph->tasks[t];
@@ -45,7 +47,7 @@ void weft_run_unit(weft_run *run, size_t unit, unsigned worker)
             .arguments = task->arguments,
             .tiles = &run->tiles[run->first_tile[t]],
             .tile_count = task->view_count,
-            .scratch = run->arena + plan->bytes + worker * plan->scratch,
+            .scratch = run->arena + run->plan->buffer_bytes + cpu * plan->scratch,
         });
     }
     event->end = weft_clock() - run->started;
@@ -62,6 +64,17 @@ static void run_here(weft_run *run, progress *state)
     }
 }
 
+static weft_status run_on_workers(weft_run *run, progress *state, weft_error *error)
+{
+    weft_status status = weft_engine_wake(run->plan->runtime->topology, error);
+    if (!status) {
+        weft_expect_units(run);
+        status = (run->plan->info.gpus ? weft_gpu_execute : weft_dispatch)(run, state, error);
+        weft_engine_rest();
+    }
+    return status;
+}
+
 weft_status weft_run_execute(weft_run *run, const weft_observer *observer, weft_error *error)
 {
     run->executed = false;
@@ -69,12 +82,15 @@ weft_status weft_run_execute(weft_run *run, const weft_observer *observer, weft_
     if (status) {
         return status;
     }
+    for (unsigned d = 0; d <= run->plan->runtime->machine.gpus; d++) {
+        run->devices[d] = (weft_device_use){.gpu = (int)d - 1};
+    }
     run->started = weft_clock();
     progress state = {observer, run->started};
     if (run->plan->info.on_calling_thread) {
         run_here(run, &state);
     } else {
-        status = weft_dispatch(run, &state, error);
+        status = run_on_workers(run, &state, error);
     }
     if (!status) {
         run->executed = true;
@@ -85,7 +101,7 @@ weft_status weft_run_execute(weft_run *run, const weft_observer *observer, weft_
 
 weft_tile weft_run_read(const weft_run *run, weft_view output)
 {
-    const weft_graph *graph = run->plan->schedule.graph;
+    const weft_graph *graph = run->plan->graph;
     if (!run->executed || !weft_view_valid(graph, output) ||
         !graph->buffers[output.buffer].output) {
         return (weft_tile){0};

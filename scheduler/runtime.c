@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "scheduler/engine.h"
-#include "scheduler/state.h"
+#include "scheduler/gpu/gpu.h"
 
 #define DEFAULT_GRAIN 150e-6
 
@@ -10,27 +10,44 @@ weft_runtime_options weft_runtime_defaults(void)
     return (weft_runtime_options){.cpus = WEFT_AUTO, .gpus = WEFT_AUTO};
 }
 
+static weft_status choose_gpus(weft_runtime *runtime, const weft_runtime_options *options,
+                               weft_error *error)
+{
+    weft_machine *machine = &runtime->machine;
+    (void)snprintf(runtime->info.gpu_note, sizeof runtime->info.gpu_note, "none was asked for");
+    if (options->gpus) {
+        weft_gpus_find(machine, &runtime->info);
+    }
+    if (options->gpus > (int)machine->gpus || (!options->cpus && !machine->gpus)) {
+        return weft_fail(error, WEFT_EXHAUSTED, "%u GPUs can be used, which is too few: %s",
+                         machine->gpus, runtime->info.gpu_note);
+    }
+    machine->gpus = options->gpus == WEFT_AUTO ? machine->gpus : (unsigned)options->gpus;
+    if (options->gpu_memory && options->gpu_memory < machine->gpu_memory) {
+        /* StarPU takes the limit in mebibytes. */
+        machine->gpu_memory = weft_round_up(options->gpu_memory, (size_t)1 << 20);
+    }
+    return WEFT_OK;
+}
+
 static weft_status choose_devices(weft_runtime *runtime, const weft_runtime_options *options,
                                   weft_error *error)
 {
     weft_machine *machine = &runtime->machine;
     unsigned most = runtime->info.max_cpus;
-    (void)snprintf(runtime->info.gpu_note, sizeof runtime->info.gpu_note,
-                   "this build has no CUDA support");
-    if (options->cpus < WEFT_AUTO || options->cpus > (int)most || options->gpus < WEFT_AUTO) {
-        return weft_fail(error, WEFT_INVALID,
-                         "cannot use %d CPUs and %d GPUs; StarPU takes %u CPUs", options->cpus,
-                         options->gpus, most);
+    if (options->cpus < WEFT_AUTO || options->cpus > (int)most || options->gpus < WEFT_AUTO ||
+        (!options->cpus && !options->gpus)) {
+        return weft_fail(
+            error, WEFT_INVALID,
+            "cannot use %d CPUs and %d GPUs; it takes one of either, and at most %u CPUs",
+            options->cpus, options->gpus, most);
     }
-    if (options->gpus > 0 || options->cpus == 0) {
-        return weft_fail(error, WEFT_EXHAUSTED, "no GPU can be used: %s", runtime->info.gpu_note);
-    }
-    if (options->cpus != WEFT_AUTO) {
-        machine->cpus = (unsigned)options->cpus;
-    } else if (machine->cpus > most) {
-        machine->cpus = most;
-    }
-    return WEFT_OK;
+    weft_status status = choose_gpus(runtime, options, error);
+    /* Each GPU's worker takes a core. */
+    unsigned left = machine->cpus > machine->gpus ? machine->cpus - machine->gpus : 1;
+    machine->cpus =
+        options->cpus == WEFT_AUTO ? (left < most ? left : most) : (unsigned)options->cpus;
+    return status;
 }
 
 static weft_status configure(weft_runtime *runtime, const weft_runtime_options *options,
@@ -54,6 +71,7 @@ static weft_status configure(weft_runtime *runtime, const weft_runtime_options *
     machine->isa = options->isa == WEFT_ISA_BEST ? weft_isa_best() : options->isa;
     machine->memory = options->memory ? options->memory : machine->memory;
     machine->grain = options->grain > 0 ? options->grain : DEFAULT_GRAIN;
+    runtime->launch_singly = options->launch_singly;
     status = choose_devices(runtime, options, error);
     if (!status && (machine->cpus > 1 || machine->gpus)) {
         status = weft_engine_claim(machine, error);

@@ -3,8 +3,9 @@
 #define WEFT_SCHEDULER_STATE_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
-#include "graph/schedule.h"
+#include "graph/shard.h"
 #include "scheduler/topology.h"
 #include "weft/plan.h"
 
@@ -13,6 +14,7 @@ struct weft_runtime {
     weft_runtime_info info;
     hwloc_topology_t topology;
     bool has_workers;
+    bool launch_singly;
 
     pthread_mutex_t lock; /* guards the rest */
     size_t reserved;      /* bytes of all runs, open or idle */
@@ -21,28 +23,42 @@ struct weft_runtime {
 
 struct weft_plan {
     weft_runtime *runtime;
-    schedule schedule;
+    weft_graph *graph; /* as it was recorded */
+    sharding shards;   /* of a plan for GPUs */
+    schedule schedule; /* of the graph that runs: that one, or else the recorded one */
+    size_t *offsets;   /* in a run's arena, of each recorded buffer; or NO_INDEX */
+    size_t buffer_bytes, arena_bytes;
     weft_plan_info info;
 };
 
 struct weft_run {
     weft_plan *plan;
     weft_run *next_idle;
-    unsigned char *arena; /* the slots, then each worker's scratch */
-    uint32_t **words;     /* of each buffer */
+    unsigned char *arena; /* the buffers, then each CPU worker's scratch */
+    uint32_t **words;     /* of each recorded buffer */
     weft_tile *tiles;     /* of each view of each task */
     size_t *first_tile;   /* of each task */
     weft_event *events;   /* of each unit */
     weft_phase_time *phases;
+    weft_device_use *devices;
     double started;
     bool executed;
     struct dispatch *dispatch;
+    struct gpu_run *gpu;
+
+    atomic_bool *done;    /* for each unit */
+    pthread_mutex_t lock; /* guards the count */
+    pthread_cond_t finished;
+    size_t unfinished;
 };
 
 double weft_clock(void);
 
 /* Runs a unit's tasks on the calling thread, and notes the event. */
-void weft_run_unit(weft_run *run, size_t unit, unsigned worker);
+void weft_run_unit(weft_run *run, size_t unit, unsigned cpu);
+
+/* For StarPU: the higher, the longer the path that still follows. */
+int weft_unit_priority(const schedule *plan, size_t unit);
 
 /* Frees the idle runs of a plan. */
 void weft_runs_discard(weft_plan *plan);
@@ -56,7 +72,12 @@ typedef struct progress {
 void weft_report_progress(progress *state, const weft_run *run, size_t unit, double seconds_done);
 void weft_report_finish(const weft_observer *observer, weft_run *run);
 
-/* Runs every unit on StarPU's CPU workers. */
+/* The calling thread sleeps until the workers have reported each unit as done. */
+void weft_expect_units(weft_run *run);
+void weft_unit_done(weft_run *run, size_t unit);
+void weft_wait_for_units(weft_run *run, progress *state);
+
+/* Runs every unit on StarPU's CPU workers, which must be awake. */
 weft_status weft_dispatch(weft_run *run, progress *state, weft_error *error);
 void weft_dispatch_destroy(struct dispatch *dispatch);
 

@@ -15,7 +15,7 @@
 weft_status weft_topology_load(hwloc_topology_t *topology, weft_error *error)
 {
     saved_environment saved;
-    weft_environment_enter(&saved, NULL);
+    weft_environment_enter(&saved, NULL, 0);
     bool created = hwloc_topology_init(topology) == 0;
     bool loaded = created && hwloc_topology_load(*topology) == 0;
     int cause = errno;

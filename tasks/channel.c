@@ -19,7 +19,7 @@ static weft_cost transcript_cost(const weft_task *task)
 {
     const transcript_arguments *step = task->arguments;
     size_t words = task->tiles[1].rows * task->tiles[1].columns;
-    return (weft_cost){weft_hash_cost(step->hasher, words + 1) + 20.0 * (double)words, 1};
+    return (weft_cost){weft_hash_cost(step->hasher, words + 1) + 20.0 * (double)words, 1, 0};
 }
 
 static weft_cost grind_cost(const weft_task *task)
@@ -29,7 +29,7 @@ static weft_cost grind_cost(const weft_task *task)
     double tries = (double)size_min(work->end - work->first, two_to(work->bits));
     /* Roughly the chance that no earlier wave has found a witness. */
     double late = work->first / mean;
-    return (weft_cost){weft_hash_cost(work->hasher, 1) * tries / (1 + late * late), tries};
+    return (weft_cost){weft_hash_cost(work->hasher, 1) * tries / (1 + late * late), tries, 0};
 }
 
 static const weft_task_kind observe_kind = {"observe", "mr", KERNEL(transcript),

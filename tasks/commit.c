@@ -40,7 +40,7 @@ static weft_cost tree_cost(const weft_task *task)
     double each = weft_hash_cost(tree->hasher, weft_leaf_words(task, TREE_MATRICES));
     /* However few its nodes, a layer takes a whole vector. */
     double parents = leaves - (double)task->tiles[TREE_ROOTS].rows + 8.0 * tree->levels;
-    return (weft_cost){leaves * each + parents * pair_cost(tree->hasher), leaves};
+    return (weft_cost){leaves * each + parents * pair_cost(tree->hasher), leaves, 0};
 }
 
 static size_t tree_scratch(const weft_task *task)

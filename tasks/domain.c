@@ -5,8 +5,8 @@ KERNEL_FUNCTIONS(table)
 
 static weft_cost table_cost(const weft_task *task)
 {
-    return (weft_cost){3 * MULTIPLY_COST * (double)task->tiles[0].rows,
-                       (double)task->tiles[0].rows};
+    return (weft_cost){3 * MULTIPLY_COST * (double)task->tiles[0].rows, (double)task->tiles[0].rows,
+                       0};
 }
 
 static const weft_task_kind table_kind = {"twiddles", "w", KERNEL(table), .cost = table_cost};

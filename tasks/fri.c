@@ -16,7 +16,7 @@ static double product_cost(size_t degree)
 static weft_cost powers_cost(const weft_task *task)
 {
     weft_tile out = task->tiles[1];
-    return (weft_cost){product_cost(out.columns) * (double)out.rows, (double)out.rows};
+    return (weft_cost){product_cost(out.columns) * (double)out.rows, (double)out.rows, 0};
 }
 
 static double inversion_cost(size_t degree)
@@ -27,14 +27,14 @@ static double inversion_cost(size_t degree)
 static weft_cost invert_cost(const weft_task *task)
 {
     weft_tile out = task->tiles[1];
-    return (weft_cost){inversion_cost(out.columns) * (double)out.rows, (double)out.rows};
+    return (weft_cost){inversion_cost(out.columns) * (double)out.rows, (double)out.rows, 0};
 }
 
 static weft_cost fold_cost(const weft_task *task)
 {
     weft_tile in = task->tiles[0];
     return (weft_cost){1.5 * product_cost(in.columns) * (double)in.rows,
-                       (double)task->tiles[3].rows};
+                       (double)task->tiles[3].rows, 0};
 }
 
 static const weft_task_kind powers_kind = {"powers", "rw", KERNEL(powers), .cost = powers_cost};

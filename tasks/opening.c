@@ -31,18 +31,18 @@ KERNEL_FUNCTIONS(reduce)
 static weft_cost point_cost(const weft_task *task)
 {
     const opening_arguments *opening = task->arguments;
-    return (weft_cost){400.0 * (opening->log_rows + 5), 1};
+    return (weft_cost){400.0 * (opening->log_rows + 5), 1, 0};
 }
 
 static weft_cost weights_cost(const weft_task *task)
 {
-    return (weft_cost){WEIGHT_COST * tile_words(task->tiles[2]), (double)task->tiles[2].rows};
+    return (weft_cost){WEIGHT_COST * tile_words(task->tiles[2]), (double)task->tiles[2].rows, 0};
 }
 
 static weft_cost evaluate_cost(const weft_task *task)
 {
     double words = tile_words(task->tiles[0]);
-    return (weft_cost){PRODUCT_SUM_COST * words * (double)task->tiles[2].columns, words};
+    return (weft_cost){PRODUCT_SUM_COST * words * (double)task->tiles[2].columns, words, 0};
 }
 
 static double reduce_operations(double rows, double columns, double degree)
@@ -58,7 +58,7 @@ static weft_cost reduce_cost(const weft_task *task)
         columns += task->tiles[m].columns;
     }
     return (weft_cost){reduce_operations((double)out.rows, (double)columns, (double)out.columns),
-                       (double)out.rows};
+                       (double)out.rows, 0};
 }
 
 static const weft_task_kind point_kind = {"point", "rw", KERNEL(point), .cost = point_cost};

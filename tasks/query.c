@@ -9,7 +9,8 @@ KERNEL_FUNCTIONS(path)
 
 static weft_cost gather_cost(const weft_task *task)
 {
-    return (weft_cost){MISS_COST * tile_words(task->tiles[GATHER_OUTPUT]), 1};
+    double words = tile_words(task->tiles[GATHER_OUTPUT]);
+    return (weft_cost){MISS_COST * words, 1, words};
 }
 
 static weft_cost path_cost(const weft_task *task)
@@ -18,7 +19,8 @@ static weft_cost path_cost(const weft_task *task)
     weft_tile out = task->tiles[PATH_OUTPUT];
     double again =
         tree->skipped * weft_hash_cost(tree->hasher, weft_leaf_words(task, PATH_MATRICES));
-    return (weft_cost){MISS_COST / 2 * tile_words(out) + again * (double)out.columns, 1};
+    return (weft_cost){MISS_COST / 2 * tile_words(out) + again * (double)out.columns, 1,
+                       tile_words(out)};
 }
 
 static size_t path_scratch(const weft_task *task)
@@ -28,23 +30,39 @@ static size_t path_scratch(const weft_task *task)
                              two_to(tree->skipped));
 }
 
-static const weft_task_kind gather_kind = {"query", "wrr", KERNEL(gather), .cost = gather_cost};
-static const weft_task_kind path_kind = {"path", "wrrr*", KERNEL(path), .cost = path_cost,
-                                         .scratch = path_scratch};
+/* The second of each pair adds to the answers that another shard has begun. */
+static const weft_task_kind gather_kinds[] = {
+    {"query", "wrr", KERNEL(gather), .cost = gather_cost},
+    {"query", "mrr", KERNEL(gather), .cost = gather_cost},
+};
+static const weft_task_kind path_kinds[] = {
+    {"path", "wrrr*", KERNEL(path), .cost = path_cost, .scratch = path_scratch},
+    {"path", "mrrr*", KERNEL(path), .cost = path_cost, .scratch = path_scratch},
+};
 
-/* Both kinds have the answers as their first view and the indices as their second. */
-static void record_queries(weft_graph *graph, const weft_task_kind *kind, weft_view *views,
-                           size_t count, const tree_arguments *arguments)
+/* The views are the answers, the indices, and what is looked up. GPUs
+ * answer from each of its `shards` in turn, so that it need not move; CPUs share out the queries.
+ */
+static void record_queries(weft_graph *graph, const weft_task_kind *kinds, weft_view *views,
+                           size_t count, tree_arguments arguments, size_t shards)
 {
     weft_view out = views[0];
     weft_view indices = views[1];
+    weft_view searched = views[2];
+    bool by_shards = weft_graph_machine(graph)->gpus;
     /* These tasks gain nothing from lanes, which weft_task_count assumes. */
     double operations = 8 * MISS_COST * (double)out.rows * (double)out.columns;
-    size_t tasks = weft_task_count(graph, operations, indices.rows);
+    size_t tasks = by_shards ? size_min(shards, arguments.mask + 1)
+                             : weft_task_count(graph, operations, indices.rows);
     for (size_t t = 0; t < tasks; t++) {
-        views[0] = weft_column_part(out, t, tasks);
-        views[1] = weft_row_part(indices, t, tasks);
-        weft_add_task(graph, kind, views, count, arguments, sizeof *arguments);
+        if (by_shards) {
+            views[2] = weft_row_part(searched, t, tasks);
+            arguments.first_leaf = (arguments.mask + 1) / tasks * t;
+        } else {
+            views[0] = weft_column_part(out, t, tasks);
+            views[1] = weft_row_part(indices, t, tasks);
+        }
+        weft_add_task(graph, &kinds[by_shards && t], views, count, &arguments, sizeof arguments);
     }
 }
 
@@ -52,11 +70,9 @@ static tree_arguments aim(const weft_tree *tree, tree_arguments arguments, unsig
                           unsigned level)
 {
     arguments.mask = (tree->leaves >> level) - 1;
-    if (shift + level < 32) {
-        arguments.shift = shift + level;
-    } else {
-        arguments.mask = 0;
-    }
+    /* Where nothing of the index is left, the leaf is the first. */
+    arguments.shift = shift + level < 32 ? shift + level : 0;
+    arguments.mask = shift + level < 32 ? arguments.mask : 0;
     return arguments;
 }
 
@@ -75,7 +91,8 @@ static weft_view record_values(weft_graph *graph, const weft_tree *tree, weft_vi
         size_t own = tree->matrices[m].columns << common.log_rows_per_leaf;
         weft_view views[] = {weft_rows(values, words, own), indices, tree->matrices[m]};
         tree_arguments arguments = aim(tree, common, shift, weft_matrix_level(tree, m));
-        record_queries(graph, &gather_kind, views, VIEW_COUNT(views), &arguments);
+        record_queries(graph, gather_kinds, views, VIEW_COUNT(views), arguments,
+                       tree->tiers[0].trees);
         words += own;
     }
     return values;
@@ -96,7 +113,7 @@ static weft_view record_paths(weft_graph *graph, const weft_tree *tree, weft_vie
         size_t count = arguments.skipped ? weft_tree_matrices(views + PATH_MATRICES, tree, 0,
                                                               arguments.skipped - 1, 0, 1)
                                          : 0;
-        record_queries(graph, &path_kind, views, PATH_MATRICES + count, &arguments);
+        record_queries(graph, path_kinds, views, PATH_MATRICES + count, arguments, self->trees);
     }
     return path;
 }

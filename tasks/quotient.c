@@ -15,7 +15,7 @@ static weft_cost quotient_cost(const weft_task *task)
 {
     double rows = (double)task->tiles[QUOTIENT_OUTPUT].rows;
     return (weft_cost){rows * ((const quotient_task *)task->arguments)->row_operations,
-                       rows < VECTOR_ROWS ? 1 : rows};
+                       rows < VECTOR_ROWS ? 1 : rows, rows};
 }
 
 static size_t quotient_scratch(const weft_task *task)

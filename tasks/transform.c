@@ -34,7 +34,7 @@ static weft_cost transform_cost(const weft_task *task)
     size_t transforms = (task->tiles[TRANSFORM_INVERSE].rows > 0) +
                         (task->tiles[TRANSFORM_FORWARD].rows ? cosets - steps->keeps_source : 0);
     return (weft_cost){count_operations(rows, out.columns, cosets, transforms),
-                       rows < VECTOR_ROWS ? 1 : tile_words(out) / 2};
+                       rows < VECTOR_ROWS ? 1 : tile_words(out) / 2, tile_words(out) / 2};
 }
 
 static size_t transform_scratch(const weft_task *task)
@@ -52,7 +52,7 @@ static weft_cost layers_cost(const weft_task *task)
 {
     size_t parts = task->tile_count - 1;
     double words = tile_words(task->tiles[1]) * (double)parts;
-    return (weft_cost){words * (BUTTERFLY_COST / 2 * log2_of(parts) + 10), words / 4};
+    return (weft_cost){words * (BUTTERFLY_COST / 2 * log2_of(parts) + 10), words / 4, 0};
 }
 
 static const weft_task_kind layers_kind = {"ntt layers", "rm*", .cpu = layers_cpu,

@@ -21,6 +21,7 @@ typedef struct weft_view {
 typedef struct weft_cost {
     double operations;  /* 32-bit arithmetic instructions, counted for one lane */
     double parallelism; /* how many lanes or threads could share them */
+    double threads;     /* the same for a GPU, where that differs; else 0 */
 } weft_cost;
 
 /* A constant that must outlive the plans that use it. Only the first three members are required. */

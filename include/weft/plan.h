@@ -25,6 +25,7 @@ typedef struct weft_plan_info {
     size_t slots;
     size_t peak_bytes;        /* host memory of one run under any schedule, less its inputs */
     double estimated_seconds; /* on one CPU core, by the cost formulas */
+    unsigned gpus;            /* that a run uses; 0 where the CPUs are faster */
     bool on_calling_thread;   /* too cheap to dispatch, or only one CPU is used */
 } weft_plan_info;
 
@@ -37,7 +38,7 @@ WEFT_API void weft_plan_write_dot(const weft_plan *plan, FILE *stream);
 typedef struct weft_event {
     const char *name;
     const char *phase;
-    unsigned worker;
+    unsigned worker; /* the GPUs come first */
     double start, end;
 } weft_event;
 
@@ -47,18 +48,31 @@ typedef struct weft_phase_time {
     double busy;       /* summed over the workers */
 } weft_phase_time;
 
+/* What all the CPUs did together, or one GPU. */
+typedef struct weft_device_use {
+    int gpu; /* its number, or -1 */
+    size_t tasks;
+    double busy;
+    double operations; /* by the cost formulas */
+    size_t bytes_from_host, bytes_from_gpus;
+    /* CUDA graphs: captures end in an update or an instantiation, and a replay needs no capture. */
+    size_t captures, updates, instantiations, replays;
+} weft_device_use;
+
 typedef struct weft_report {
     double seconds;
     const weft_phase_time *phases;
     size_t phase_count;
     const weft_event *events;
     size_t event_count;
+    const weft_device_use *devices; /* the CPUs, then each GPU */
+    size_t device_count;
 } weft_report;
 
 /* Either function may be NULL. Both are called on the thread that executes the run. */
 typedef struct weft_observer {
     void (*progress)(void *context, const char *phase, double fraction); /* ten times a second */
-    void (*finished)(void *context, const weft_report *report); /* valid during the call */
+    void (*finished)(void *context, const weft_report *report);          /* valid during the call */
     void *context;
 } weft_observer;
 
@@ -66,7 +80,8 @@ typedef struct weft_observer {
  * same time; each run is used by one thread at a time. */
 WEFT_API weft_status weft_run_open(weft_run **run, weft_plan *plan, weft_error *error);
 
-/* Gives an input its dense, column-major words, which must stay unchanged while the run executes. */
+/* Gives an input its dense, column-major words, which must stay unchanged while the run executes.
+ */
 WEFT_API weft_status weft_run_bind(weft_run *run, weft_view input, const uint32_t *words,
                                    weft_error *error);
 

@@ -10,8 +10,10 @@ typedef struct weft_runtime_options {
     int cpus; /* WEFT_AUTO: the cores that the process may use, within its cgroup quota */
     int gpus; /* WEFT_AUTO: all that are usable */
     weft_isa isa;
-    size_t memory; /* bytes; 0: physical memory, within the cgroup limit */
-    double grain;  /* see weft_machine; 0: 150 microseconds */
+    size_t memory;      /* bytes; 0: physical memory, within the cgroup limit */
+    double grain;       /* see weft_machine; 0: 150 microseconds */
+    size_t gpu_memory;  /* bytes to use on each GPU; 0: nine tenths of the smallest one's */
+    bool launch_singly; /* no CUDA graphs */
 } weft_runtime_options;
 
 WEFT_API weft_runtime_options weft_runtime_defaults(void);

@@ -104,6 +104,8 @@ struct RuntimeOptions {
     isa: c_int,
     memory: usize,
     grain: f64,
+    gpu_memory: usize,
+    launch_singly: bool,
 }
 
 import! {
@@ -127,7 +129,15 @@ pub struct Runtime(pub Owned);
 impl Runtime {
     /// On CPUs only.
     pub fn new(cpus: c_int, isa: c_int, grain: f64) -> Self {
-        let options = RuntimeOptions { cpus, gpus: 0, isa, memory: 0, grain };
+        let options = RuntimeOptions {
+            cpus,
+            gpus: 0,
+            isa,
+            memory: 0,
+            grain,
+            gpu_memory: 0,
+            launch_singly: false,
+        };
         let runtime = Owned::create(
             |runtime, error| unsafe { weft_runtime_create(runtime, &options, error) },
             weft_runtime_destroy,

@@ -1,0 +1,168 @@
+/* A StarPU data interface for pieces. Unlike its own matrices, these have 64-bit sizes, count the
+ * bytes that move, and fail their run where StarPU would wait for memory for ever. */
+#include <errno.h>
+
+#include "scheduler/gpu/run.h"
+
+/* With no unit executing, memory that eviction has not found in this time is not coming. */
+#define STARVATION_SECONDS 2.0
+
+static atomic_long executing;
+static _Atomic double last_progress;
+
+void weft_unit_begins(void)
+{
+    atomic_fetch_add(&executing, 1);
+}
+
+void weft_unit_ends(void)
+{
+    atomic_store(&last_progress, weft_clock());
+    atomic_fetch_sub(&executing, 1);
+}
+
+void weft_gpu_fail(gpu_run *self, const char *what, const char *cause)
+{
+    if (!atomic_exchange(&self->failed, true)) {
+        weft_fail(&self->failure, WEFT_EXHAUSTED, "%s: %s", what, cause);
+    }
+}
+
+/* Of a copy that StarPU allocates. Data at home has a stride of its own. */
+typedef struct piece_state {
+    piece_data data;
+    size_t stride;
+} piece_state;
+
+static size_t bytes_of(const piece_state *state)
+{
+    return state->stride * state->data.tile.columns * sizeof(uint32_t);
+}
+
+static void register_piece(starpu_data_handle_t handle, int home, void *registered)
+{
+    for (int node = 0; node < STARPU_MAXNODES; node++) {
+        piece_state *state = starpu_data_get_interface_on_node(handle, (unsigned)node);
+        *state = *(piece_state *)registered;
+        if (node != home) {
+            state->data.tile.words = NULL;
+            state->data.tile.stride = state->stride;
+        }
+    }
+}
+
+static bool starves(gpu_run *owner)
+{
+    double now = weft_clock();
+    if (atomic_load(&executing) ||
+        atomic_load(&owner->starving_since) <= atomic_load(&last_progress)) {
+        atomic_store(&owner->starving_since, now);
+    }
+    return now - atomic_load(&owner->starving_since) > STARVATION_SECONDS;
+}
+
+static starpu_ssize_t allocate(void *interface, unsigned node)
+{
+    piece_state *state = interface;
+    gpu_run *owner = state->data.owner;
+    state->data.tile.words = NULL;
+    if (atomic_load(&owner->failed)) {
+        return 0;
+    }
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    state->data.tile.words = (uint32_t *)starpu_malloc_on_node(node, bytes_of(state));
+    if (state->data.tile.words) {
+        return (starpu_ssize_t)bytes_of(state);
+    }
+    if (!starves(owner)) {
+        return -ENOMEM;
+    }
+    weft_gpu_fail(owner, "out of memory",
+                  starpu_node_get_kind(node) == STARPU_CPU_RAM
+                      ? "the host refuses pinned memory"
+                      : "a GPU refuses memory that the plan needs");
+    return 0;
+}
+
+static void release(void *interface, unsigned node)
+{
+    piece_state *state = interface;
+    if (state->data.tile.words) {
+        starpu_free_on_node(node, (uintptr_t)state->data.tile.words, bytes_of(state));
+    }
+    state->data.tile.words = NULL;
+}
+
+static void reuse(void *interface, const void *cached, unsigned node)
+{
+    (void)node;
+    ((piece_state *)interface)->data.tile.words = ((const piece_state *)cached)->data.tile.words;
+}
+
+/* The second is the allocation on offer, which a failed run may have left empty. */
+static int can_reuse(void *wanted, void *offered)
+{
+    return bytes_of(wanted) == bytes_of(offered) && ((piece_state *)offered)->data.tile.words;
+}
+
+static size_t size_of(starpu_data_handle_t handle)
+{
+    return bytes_of(starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM));
+}
+
+static uint32_t footprint(starpu_data_handle_t handle)
+{
+    size_t bytes = size_of(handle);
+    return starpu_hash_crc32c_be_n(&bytes, sizeof bytes, 0);
+}
+
+static int transfer(void *source, unsigned from_node, void *destination, unsigned to_node,
+                    void *queue)
+{
+    weft_tile from = ((piece_data *)source)->tile;
+    weft_tile to = ((piece_data *)destination)->tile;
+    gpu_run *owner = ((piece_data *)destination)->owner;
+    if (!from.words || !to.words) {
+        return 0;
+    }
+    const size_t word = sizeof(uint32_t);
+    bool to_host = starpu_node_get_kind(to_node) == STARPU_CPU_RAM;
+    size_t device = to_host ? 0 : 1 + (size_t)starpu_memory_node_get_devid(to_node);
+    atomic_fetch_add(&owner->bytes[device][starpu_node_get_kind(from_node) != STARPU_CPU_RAM],
+                     to.rows * to.columns * word);
+    atomic_store(&last_progress, weft_clock());
+    return starpu_interface_copy2d((uintptr_t)from.words, 0, from_node, (uintptr_t)to.words, 0,
+                                   to_node, to.rows * word, to.columns, from.stride * word,
+                                   to.stride * word, queue);
+}
+
+static const struct starpu_data_copy_methods copy_methods = {.any_to_any = transfer};
+
+static struct starpu_data_interface_ops operations = {
+    .register_data_handle = register_piece,
+    .allocate_data_on_node = allocate,
+    .free_data_on_node = release,
+    .reuse_data_on_node = reuse,
+    .copy_methods = &copy_methods,
+    .get_size = size_of,
+    .footprint = footprint,
+    .alloc_compare = can_reuse,
+    .interfaceid = STARPU_UNKNOWN_INTERFACE_ID,
+    .interface_size = sizeof(piece_state),
+    .name = "weft piece",
+};
+
+static void take_identifier(void)
+{
+    operations.interfaceid = (enum starpu_data_interface_id)starpu_data_interface_get_next_id();
+}
+
+starpu_data_handle_t weft_piece_register(gpu_run *owner, weft_tile home, size_t stride)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, take_identifier);
+    piece_state state = {{operations.interfaceid, home, owner}, stride};
+    starpu_data_handle_t handle = NULL;
+    starpu_data_register(&handle, home.words ? STARPU_MAIN_RAM : -1, &state, &operations);
+    return handle;
+}

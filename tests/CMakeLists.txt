@@ -1,9 +1,19 @@
 pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
 
 file(GLOB test_sources CONFIGURE_DEPENDS
-     kernels/*.c graph/*.c scheduler/*.c tasks/*.c pipelines/*.c cli/*.c support/*.c)
-add_executable(weft_tests ${test_sources})
-target_link_libraries(weft_tests PRIVATE weft_archive PkgConfig::criterion PkgConfig::jansson)
-target_compile_definitions(weft_tests PRIVATE WEFT_COMMAND="$<TARGET_FILE:weft_cli>")
+     kernels/*.c graph/*.c scheduler/*.c tasks/*.c tasks/properties/*.c pipelines/*.c cli/*.c
+     support/*.c support/reference/*.c)
+add_library(test_objects OBJECT ${test_sources})
+target_link_libraries(test_objects PUBLIC weft_archive PkgConfig::criterion PkgConfig::jansson)
+target_compile_definitions(test_objects PRIVATE WEFT_COMMAND="$<TARGET_FILE:weft_cli>")
+
+add_executable(weft_tests)
+target_link_libraries(weft_tests PRIVATE test_objects)
 add_dependencies(weft_tests weft_cli)
 add_test(NAME weft_tests COMMAND weft_tests)
+
+# scripts/suites/mutants writes this file, which then takes the place of one in the archive.
+set(mutant "${CMAKE_CURRENT_BINARY_DIR}/mutant.c")
+set_source_files_properties("${mutant}" PROPERTIES GENERATED ON COMPILE_OPTIONS "-O0;-w")
+add_executable(weft_mutant EXCLUDE_FROM_ALL "${mutant}")
+target_link_libraries(weft_mutant PRIVATE test_objects)

@@ -1,0 +1,29 @@
+/* Random cases of every block, against the reference. They need neither Criterion nor StarPU. */
+#ifndef WEFT_TESTS_TASKS_PROPERTIES_PROPERTIES_H
+#define WEFT_TESTS_TASKS_PROPERTIES_PROPERTIES_H
+
+#include "tests/support/trial.h"
+
+/* Each with the cycles of cases that an ISA gets. */
+#define EACH_PROPERTY(X)                                                                           \
+    X(ntt, 8)                                                                                      \
+    X(extend, 8)                                                                                   \
+    X(extend_coset, 8)                                                                             \
+    X(load, 8)                                                                                     \
+    X(extend_source, 12)                                                                           \
+    X(hash_rows, 6)                                                                                \
+    X(commit, 10)                                                                                  \
+    X(commit_tall, 1)                                                                              \
+    X(invert, 4)                                                                                   \
+    X(powers, 4)                                                                                   \
+    X(fold, 8)                                                                                     \
+    X(open, 6)                                                                                     \
+    X(quotient, 8)                                                                                 \
+    X(violations, 6)                                                                               \
+    X(transcript, 6)                                                                               \
+    X(grind, 4)
+
+#define DECLARE_PROPERTY(name, cycles) property try_##name;
+EACH_PROPERTY(DECLARE_PROPERTY)
+
+#endif

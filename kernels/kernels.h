@@ -7,9 +7,12 @@
 /* See arguments.h. The serial ones are in no table but the portable and the CUDA one. */
 #define WEFT_VECTOR_KERNELS(X)                                                                     \
     X(table)                                                                                       \
-    X(transform) X(layers) X(tree) X(path) X(grind) X(powers) X(invert) X(fold) X(weights)         \
-        X(evaluate) X(claims) X(weigh) X(reduce) X(quotient)
+    X(transform)                                                                                   \
+    X(tree) X(path) X(grind) X(powers) X(invert) X(fold) X(weights) X(evaluate) X(claims) X(weigh) \
+        X(reduce) X(quotient)
 #define WEFT_SERIAL_KERNELS(X) X(copy) X(transcript) X(point) X(gather)
+/* A GPU never gets part of a column. */
+#define WEFT_CPU_KERNELS(X) X(layers)
 
 typedef void kernel(const weft_task *task);
 
@@ -17,6 +20,7 @@ typedef struct kernel_table {
 #define WEFT_KERNEL_MEMBER(name) kernel *name;
     WEFT_VECTOR_KERNELS(WEFT_KERNEL_MEMBER)
     WEFT_SERIAL_KERNELS(WEFT_KERNEL_MEMBER)
+    WEFT_CPU_KERNELS(WEFT_KERNEL_MEMBER)
 } kernel_table;
 
 typedef struct cpu_variant {
@@ -43,5 +47,17 @@ const kernel_table *weft_cuda_kernels(weft_field field);
 
 /* For leaves of this many words, when a task has at most `leaves` of them. */
 size_t weft_tree_scratch(size_t words, unsigned log_rows_per_leaf, size_t leaves);
+
+/* The CUDA kernels' scratch, in bytes, and the shapes of the grids that it follows from. */
+
+#define CUDA_DOT_COLUMNS 4
+#define CUDA_QUOTIENT_THREADS 128
+#define CUDA_QUOTIENT_ROWS 512
+#define CUDA_QUOTIENT_SHARED_SLOTS 23
+
+size_t weft_cuda_evaluate_slices(const weft_task *task);
+size_t weft_cuda_evaluate_scratch(const weft_task *task);
+size_t weft_cuda_quotient_blocks(const weft_task *task);
+size_t weft_cuda_quotient_scratch(const weft_task *task);
 
 #endif

@@ -65,7 +65,8 @@ static const weft_task_kind point_kind = {"point", "rw", KERNEL(point), .cost = 
 static const weft_task_kind weights_kind = {"weights", "rrw", KERNEL(weights),
                                             .cost = weights_cost};
 static const weft_task_kind evaluate_kind = {"evaluate", "rrw", KERNEL(evaluate),
-                                             .cost = evaluate_cost};
+                                             .cost = evaluate_cost,
+                                             .cuda_scratch = weft_cuda_evaluate_scratch};
 static const weft_task_kind claims_kind = {"claims", "rrw", KERNEL(claims)};
 static const weft_task_kind weigh_kind = {"weigh", "rrw", KERNEL(weigh)};
 static const weft_task_kind reduce_kind = {"reduce", "wrrrrr*", KERNEL(reduce),

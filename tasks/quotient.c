@@ -26,8 +26,12 @@ static size_t quotient_scratch(const weft_task *task)
            (tiles * QUOTIENT_TILE_ROWS + (size_t)SELECTORS * (INVERSION_ROWS + 16));
 }
 
-static const weft_task_kind quotient_kind = {"quotient", "wrrrrrrr", KERNEL(quotient),
-                                             .cost = quotient_cost, .scratch = quotient_scratch};
+static const weft_task_kind quotient_kind = {"quotient",
+                                             "wrrrrrrr",
+                                             KERNEL(quotient),
+                                             .cost = quotient_cost,
+                                             .scratch = quotient_scratch,
+                                             .cuda_scratch = weft_cuda_quotient_scratch};
 
 typedef struct evaluation {
     weft_domain *domain;

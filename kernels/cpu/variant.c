@@ -33,4 +33,4 @@ const cpu_variant VARIANT(variant) = {.field = {FIELD_NAME, MODULUS, GENERATOR, 
                                       .describe_poseidon2 = describe_poseidon2,
                                       WEFT_SERIAL_KERNELS(ENTRY)
 #endif
-                                          WEFT_VECTOR_KERNELS(ENTRY)};
+                                          WEFT_VECTOR_KERNELS(ENTRY) WEFT_CPU_KERNELS(ENTRY)};

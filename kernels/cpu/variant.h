@@ -24,11 +24,6 @@ void VARIANT(hash_leaves)(const tree_arguments *tree, weft_tile digests, const w
 void VARIANT(compress)(const struct weft_hasher *hasher, weft_tile parents, weft_tile left,
                        weft_tile right);
 
-INLINE weft_tile tile_rows(weft_tile tile, size_t first, size_t count)
-{
-    return (weft_tile){tile.words + first, tile.stride, count, tile.columns};
-}
-
 INLINE weft_tile tile_columns(weft_tile tile, size_t first, size_t count)
 {
     return (weft_tile){tile_at(tile, 0, first), tile.stride, tile.rows, count};

@@ -21,7 +21,8 @@ list(REMOVE_ITEM command_libraries weft)
 add_executable(weft_emulated ${command_sources})
 target_link_libraries(weft_emulated PRIVATE weft_archive_emulated ${command_libraries})
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.c ../support/*.c)
+file(GLOB test_sources CONFIGURE_DEPENDS
+     *.c ../support/*.c ../support/reference/*.c ../tasks/properties/*.c)
 function(add_cuda_tests target archive command)
     add_executable(${target} ${test_sources})
     target_link_libraries(${target} PRIVATE ${archive} PkgConfig::criterion PkgConfig::jansson)

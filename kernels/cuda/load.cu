@@ -1,0 +1,110 @@
+/* Reading a caller's matrix: transposed and bit-reversed in one pass.
+ *
+ * Neighbours in bit-reversed order come from rows that differ in their highest bits. A block reads
+ * a line of WARP adjacent words at each of those rows, and writes a run for each word of the line.
+ * A line spans the columns of one row, or of several rows if they are short. */
+#include "kernels/cuda/variant.cuh"
+
+constexpr unsigned LOG_WARP = 5;
+constexpr unsigned LOG_RUN = 7;
+constexpr unsigned RUN = 1 << LOG_RUN;
+
+struct loading {
+    weft_tile values;
+    const uint32_t *source;
+    size_t row_step, column_step;
+    uint32_t *largest;
+    uint32_t scale;
+    unsigned log_rows, log_run;
+    unsigned log_line_columns, log_line_rows;
+    unsigned column_groups;
+};
+
+/* Where a word of the block's first line lies in the matrix. */
+struct place {
+    uint32_t row, column;
+    bool present;
+};
+
+INLINE place place_of(const loading &job, unsigned word)
+{
+    uint32_t row = word >> job.log_line_columns;
+    uint32_t column = (blockIdx.x % job.column_groups << job.log_line_columns) +
+                      (word & ((1 << job.log_line_columns) - 1));
+    return {(blockIdx.x / job.column_groups << job.log_line_rows) + row, column,
+            row >> job.log_line_rows == 0 && column < job.values.columns};
+}
+
+static __global__ void __launch_bounds__(BLOCK_THREADS) load_lines(const loading job)
+{
+    constexpr unsigned WARPS = BLOCK_THREADS / WARP;
+    __shared__ uint32_t lines[RUN][WARP + 1];
+    __shared__ uint32_t block_largest;
+    unsigned lane = threadIdx.x % WARP;
+    unsigned warp = threadIdx.x / WARP;
+    if (threadIdx.x == 0) {
+        block_largest = 0;
+    }
+    place from = place_of(job, lane);
+    const uint32_t *source = job.source + from.row * job.row_step + from.column * job.column_step;
+    uint32_t words[RUN / WARPS];
+    UNROLL
+    for (unsigned i = 0; i < RUN / WARPS; i++) {
+        unsigned line = i * WARPS + warp;
+        bool present = from.present && line >> job.log_run == 0;
+        words[i] = present ? source[reversed(line, job.log_rows) * job.row_step] : 0;
+    }
+    uint32_t largest = 0;
+    UNROLL
+    for (unsigned i = 0; i < RUN / WARPS; i++) {
+        largest = vec_max(largest, words[i]);
+        lines[i * WARPS + warp][lane] = job.scale ? field_scale(words[i], job.scale) : words[i];
+    }
+    __syncthreads();
+    atomicMax(&block_largest, largest);
+    UNROLL
+    for (unsigned i = 0; i < WARP / WARPS; i++) {
+        unsigned word = i * WARPS + warp;
+        place to = place_of(job, word);
+        uint32_t *run = tile_at(job.values, reversed(to.row, job.log_rows), to.column);
+        UNROLL
+        for (unsigned first = 0; first < RUN; first += WARP) {
+            if (to.present && (first + lane) >> job.log_run == 0) {
+                run[first + lane] = lines[first + lane][word];
+            }
+        }
+    }
+    __syncthreads();
+    if (threadIdx.x == 0 && job.largest) {
+        atomicMax(job.largest, block_largest);
+    }
+}
+
+static __global__ void clear_word(uint32_t *word)
+{
+    *word = 0;
+}
+
+void VARIANT(load)(const weft_task *task, weft_tile values, uint32_t scale)
+{
+    weft_tile source = task->tiles[TRANSFORM_SOURCE];
+    bool by_rows = arguments_of<transform_arguments>(task).order == SOURCE_ROWS;
+    loading job = {};
+    job.values = values;
+    job.source = source.words;
+    job.row_step = by_rows ? source.stride : 1;
+    job.column_step = by_rows ? 1 : source.stride;
+    job.largest = task->tiles[TRANSFORM_LARGEST].words;
+    job.scale = scale;
+    job.log_rows = log2_of(values.rows);
+    job.log_run = size_min(LOG_RUN, job.log_rows);
+    unsigned log_columns = by_rows ? size_min(LOG_WARP, log2_of(2 * values.columns - 1)) : 0;
+    job.log_line_rows = size_min(LOG_WARP - log_columns, job.log_rows - job.log_run);
+    job.log_line_columns = LOG_WARP - job.log_line_rows;
+    job.column_groups = divide_up(values.columns, two_to(job.log_line_columns));
+    if (job.largest) {
+        launch(clear_word, 1, 1, 0, task->stream, job.largest);
+    }
+    size_t row_groups = values.rows >> (job.log_run + job.log_line_rows);
+    launch(load_lines, row_groups * job.column_groups, BLOCK_THREADS, 0, task->stream, job);
+}

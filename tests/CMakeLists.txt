@@ -1,10 +1,14 @@
 pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
 
+include(isa/checks.cmake)
+target_link_libraries(weft_isa_checks PRIVATE weft_archive)
+
 file(GLOB test_sources CONFIGURE_DEPENDS
-     kernels/*.c graph/*.c scheduler/*.c tasks/*.c tasks/properties/*.c pipelines/*.c cli/*.c
-     support/*.c support/reference/*.c)
+     kernels/*.c graph/*.c scheduler/*.c tasks/*.c pipelines/*.c cli/*.c support/*.c)
+list(REMOVE_ITEM test_sources ${check_sources})
 add_library(test_objects OBJECT ${test_sources})
-target_link_libraries(test_objects PUBLIC weft_archive PkgConfig::criterion PkgConfig::jansson)
+target_link_libraries(test_objects PUBLIC block_checks weft_archive PkgConfig::criterion
+                                          PkgConfig::jansson)
 target_compile_definitions(test_objects PRIVATE WEFT_COMMAND="$<TARGET_FILE:weft_cli>")
 
 add_executable(weft_tests)

@@ -2,6 +2,8 @@
 #ifndef WEFT_TESTS_SIMDE_IMMINTRIN_H
 #define WEFT_TESTS_SIMDE_IMMINTRIN_H
 
+/* Inlined into unrolled kernels, its loops would take minutes to compile. */
+#define SIMDE_NO_INLINE
 #define SIMDE_NO_NATIVE
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>

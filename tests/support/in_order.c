@@ -44,13 +44,24 @@ static size_t bytes_of(const graph_buffer *buffer)
     return buffer->stride * buffer->columns * sizeof(uint32_t);
 }
 
+/* Nothing writes an input, so a task may read through the gaps between the columns of its view. */
+static weft_tile readable(const memory *self, weft_view view, weft_tile tile)
+{
+    if (self->graph->buffers[view.buffer].role == BUFFER_INPUT) {
+        tile.rows += (tile.columns - 1) * tile.stride;
+        tile.columns = 1;
+    }
+    return tile;
+}
+
 static weft_tile find(void *context, weft_view view)
 {
     const memory *self = context;
     weft_tile tile = weft_view_tile(self->graph, view, self->words[view.buffer]);
-    for (size_t column = 0; column < tile.columns; column++) {
-        ASAN_UNPOISON_MEMORY_REGION(tile.words + column * tile.stride,
-                                    tile.rows * sizeof *tile.words);
+    weft_tile shown = readable(self, view, tile);
+    for (size_t column = 0; column < shown.columns; column++) {
+        ASAN_UNPOISON_MEMORY_REGION(shown.words + column * shown.stride,
+                                    shown.rows * sizeof *shown.words);
     }
     return tile;
 }
@@ -76,7 +87,7 @@ static void run_task(memory *self, const graph_task *task)
     task->kind->cpu(&(weft_task){task->arguments, tiles, task->view_count, .scratch = scratch});
     release(scratch, task->scratch, task->kind->name);
     for (size_t i = 0; i < task->view_count; i++) {
-        hide(tiles[i]);
+        hide(readable(self, task->views[i], tiles[i]));
     }
 }
 

@@ -135,8 +135,8 @@ static size_t find_variables(weft_node *leaves, bool *reached, const weft_air *a
 static void list_variables(weft_error *text, const window *at, const weft_air_origin *origin)
 {
     const size_t longest_item = 128;
-    bool *reached = calloc(at->air->info.nodes, sizeof *reached);
-    weft_node *leaves = calloc(at->air->info.nodes, sizeof *leaves);
+    bool *reached = calloc(at->air->info.nodes + 1, sizeof *reached);
+    weft_node *leaves = calloc(at->air->info.nodes + 1, sizeof *leaves);
     size_t count = reached && leaves ? find_variables(leaves, reached, at->air, origin) : 0;
     for (size_t shown = 0; shown < count; shown++) {
         if (shown == MAX_SHOWN_VALUES ||

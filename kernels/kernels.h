@@ -8,9 +8,23 @@
 #define WEFT_VECTOR_KERNELS(X)                                                                     \
     X(table)                                                                                       \
     X(transform)                                                                                   \
-    X(tree) X(path) X(grind) X(powers) X(invert) X(fold) X(weights) X(evaluate) X(claims) X(weigh) \
-        X(reduce) X(quotient)
-#define WEFT_SERIAL_KERNELS(X) X(copy) X(transcript) X(point) X(gather)
+    X(tree)                                                                                        \
+    X(path)                                                                                        \
+    X(grind)                                                                                       \
+    X(powers)                                                                                      \
+    X(invert)                                                                                      \
+    X(fold)                                                                                        \
+    X(weights)                                                                                     \
+    X(evaluate)                                                                                    \
+    X(claims)                                                                                      \
+    X(weigh)                                                                                       \
+    X(reduce)                                                                                      \
+    X(quotient)
+#define WEFT_SERIAL_KERNELS(X)                                                                     \
+    X(copy)                                                                                        \
+    X(transcript)                                                                                  \
+    X(point)                                                                                       \
+    X(gather)
 /* A GPU never gets part of a column. */
 #define WEFT_CPU_KERNELS(X) X(layers)
 

@@ -22,7 +22,7 @@ uint32_t weft_from_montgomery(weft_field field, uint32_t montgomery)
 {
     /* p - 2 is -1/p mod 2^32. */
     uint32_t p = portable(field)->field.modulus;
-    return (uint32_t)((montgomery + (uint64_t)(uint32_t)(montgomery * (p - 2)) * p) >> 32) % p;
+    return (uint32_t)((montgomery + (uint64_t)(montgomery * (p - 2)) * p) >> 32) % p;
 }
 
 uint32_t weft_scalar_multiply(weft_field field, uint32_t a, uint32_t b)

@@ -23,10 +23,11 @@ static bool read_to_end(input_file *file, int descriptor)
     for (size_t capacity = 0;;) {
         if (file->size == capacity) {
             capacity = capacity ? 2 * capacity : 65536;
-            if (!(bytes = realloc(bytes, capacity))) {
+            char *larger = realloc(bytes, capacity);
+            if (!larger) {
                 return false;
             }
-            file->bytes = bytes;
+            file->bytes = bytes = larger;
         }
         ssize_t count = read(descriptor, bytes + file->size, capacity - file->size);
         if (count <= 0) {

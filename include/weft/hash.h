@@ -20,13 +20,13 @@ typedef enum weft_hash {
 #define WEFT_POSEIDON2_MAX_PARTIAL_ROUNDS 23
 #define WEFT_POSEIDON2_MAX_WIDTH 24
 
-/* Canonical round constants for one width. Entries past the width or the round count are ignored. */
+/* Canonical round constants for one width. Entries past the width or the rounds are ignored. */
 typedef struct weft_poseidon2_constants {
     uint32_t full[WEFT_POSEIDON2_FULL_ROUNDS][WEFT_POSEIDON2_MAX_WIDTH];
     uint32_t partial[WEFT_POSEIDON2_MAX_PARTIAL_ROUNDS];
 } weft_poseidon2_constants;
 
-/* The caller's round constants, copied by the call that takes them. NULL means the standard ones. */
+/* The caller's round constants, copied by the call that takes them; NULL for the standard ones. */
 typedef struct weft_round_constants {
     const weft_poseidon2_constants *width_16;
     const weft_poseidon2_constants *width_24;

@@ -12,7 +12,7 @@
 #define WEFT_MAX_CAP_HEIGHT 16
 #define WEFT_MAX_QUERIES 4096
 
-/* Each int may be WEFT_AUTO. Weft chooses those to reach `security`, and never changes the others. */
+/* Each int may be WEFT_AUTO. Weft chooses those to reach `security`, and never changes the rest. */
 typedef struct weft_stark_parameters {
     unsigned security; /* the least conjectured bits; 0 accepts any level */
     weft_hash hash;    /* of the trees */
@@ -99,7 +99,7 @@ typedef struct weft_proof_info {
  * WEFT_REJECTED a false or too weak proof; WEFT_INVALID bytes that are no proof, or bad arguments.
  *
  * The hash and every WEFT_AUTO of `parameters` (NULL for the defaults) come from the file, whose
- * security level is then computed afresh; a parameter that is set must match. `info` may be NULL. */
+ * security level is then computed afresh; one that is set must match. `info` may be NULL. */
 WEFT_API weft_status weft_stark_verify(weft_proof_info *info, const weft_air *air,
                                        const uint8_t *bytes, size_t size,
                                        const weft_stark_claim *claim,

@@ -35,6 +35,7 @@ INLINE place place_of(const loading &job, unsigned word)
             row >> job.log_line_rows == 0 && column < job.values.columns};
 }
 
+template <bool Scales>
 static __global__ void __launch_bounds__(BLOCK_THREADS) load_lines(const loading job)
 {
     constexpr unsigned WARPS = BLOCK_THREADS / WARP;
@@ -47,18 +48,19 @@ static __global__ void __launch_bounds__(BLOCK_THREADS) load_lines(const loading
     }
     place from = place_of(job, lane);
     const uint32_t *source = job.source + from.row * job.row_step + from.column * job.column_step;
+    unsigned run = 1 << job.log_run;
+    source += reversed(warp, job.log_rows) * job.row_step;
     uint32_t words[RUN / WARPS];
     UNROLL
     for (unsigned i = 0; i < RUN / WARPS; i++) {
-        unsigned line = i * WARPS + warp;
-        bool present = from.present && line >> job.log_run == 0;
-        words[i] = present ? source[reversed(line, job.log_rows) * job.row_step] : 0;
+        const uint32_t *word = source + reversed(i * WARPS, job.log_rows) * job.row_step;
+        words[i] = from.present && i * WARPS + warp < run ? __ldg(word) : 0;
     }
     uint32_t largest = 0;
     UNROLL
     for (unsigned i = 0; i < RUN / WARPS; i++) {
         largest = vec_max(largest, words[i]);
-        lines[i * WARPS + warp][lane] = job.scale ? field_scale(words[i], job.scale) : words[i];
+        lines[i * WARPS + warp][lane] = Scales ? field_scale(words[i], job.scale) : words[i];
     }
     __syncthreads();
     atomicMax(&block_largest, largest);
@@ -66,12 +68,11 @@ static __global__ void __launch_bounds__(BLOCK_THREADS) load_lines(const loading
     for (unsigned i = 0; i < WARP / WARPS; i++) {
         unsigned word = i * WARPS + warp;
         place to = place_of(job, word);
-        uint32_t *run = tile_at(job.values, reversed(to.row, job.log_rows), to.column);
+        uint32_t *values = tile_at(job.values, reversed(to.row, job.log_rows) + lane, to.column);
+        unsigned end = to.present ? run : 0;
         UNROLL
         for (unsigned first = 0; first < RUN; first += WARP) {
-            if (to.present && (first + lane) >> job.log_run == 0) {
-                run[first + lane] = lines[first + lane][word];
-            }
+            vec_store_some(values + first, lines[first + lane][word], first + lane < end);
         }
     }
     __syncthreads();
@@ -106,5 +107,6 @@ void VARIANT(load)(const weft_task *task, weft_tile values, uint32_t scale)
         launch(clear_word, 1, 1, 0, task->stream, job.largest);
     }
     size_t row_groups = values.rows >> (job.log_run + job.log_line_rows);
-    launch(load_lines, row_groups * job.column_groups, BLOCK_THREADS, 0, task->stream, job);
+    launch(scale ? load_lines<true> : load_lines<false>, row_groups * job.column_groups,
+           BLOCK_THREADS, 0, task->stream, job);
 }

@@ -142,23 +142,29 @@ template <typename Window> INLINE held_rows rows_held(uint32_t patch, unsigned l
 
 INLINE void load_held(vec *words, const uint32_t *column, held_rows rows)
 {
+    column += rows.first;
     EACH_HELD(i) {
-        words[i] = column[rows.first + i * rows.apart];
+        words[i] = *column;
+        column += rows.apart;
     }
 }
 
 INLINE void store_held(uint32_t *column, const vec *words, held_rows rows)
 {
+    column += rows.first;
     EACH_HELD(i) {
-        column[rows.first + i * rows.apart] = words[i];
+        *column = words[i];
+        column += rows.apart;
     }
 }
 
 INLINE void scale_held(vec *words, const pass &job, held_rows rows)
 {
     if (job.factors.words) {
+        weft_tile factors = tile_rows(job.factors, rows.first, 0);
         EACH_HELD(i) {
-            words[i] = scaled(words[i], table_load(job.factors, rows.first + i * rows.apart, 1));
+            words[i] = scaled(words[i], table_load(factors, 0, 1));
+            factors.words += rows.apart;
         }
     } else if (job.scale) {
         factor constant = factor_of(job.scale);

@@ -66,15 +66,16 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     }
     weights.words = tile_at(weights, slice * slice_rows, point * degree);
     wide sums[CUDA_DOT_COLUMNS][degree] = {};
-#pragma unroll 2
+    /* The shortest slices have no second row for a lane, and take the first again, times zero. */
+    uint32_t second = slice_rows > WARP ? WARP : 0;
+    ROLLED
     for (uint32_t row = threadIdx.x % WARP; row < slice_rows; row += 2 * WARP) {
-        bool paired = slice_rows > WARP;
         ext low = ext_load(weights, row, 0, 1, degree);
-        ext high = ext_load(weights, row + WARP, 0, paired, degree);
+        ext high = ext_load(weights, row + second, 0, 1, degree);
         UNROLL
         for (unsigned c = 0; c < CUDA_DOT_COLUMNS; c++) {
             vec x = columns[c][row];
-            vec y = vec_load_some(columns[c] + row + WARP, paired);
+            vec y = columns[c][row + second] & (second ? ~0U : 0);
             EACH_COEFFICIENT(k) {
                 sums[c][k] = wide_accumulate(sums[c][k], wide_multiply(x, low.c[k]),
                                              wide_multiply(y, high.c[k]));

@@ -15,9 +15,18 @@ struct alignas(16) slot {
     vec row[ROWS];
 };
 
-/* An instruction whose registers and selectors are numbered as slots, with no OP_PUBLIC. */
+enum origin : uint32_t { CONSTANT, NEAR_SLOT, FAR_SLOT, THIS_ROW, NEXT_ROW };
+
+struct alignas(16) operand {
+    origin from;
+    uint32_t number; /* the constant, or the slot among those of its kind */
+    const uint32_t *column;
+};
+
+/* With constants among the operands, the opcodes are those that take two operands. */
 struct alignas(16) decoded {
-    uint32_t code, target, left, right;
+    operand left, right;
+    uint32_t code, target;
 };
 
 struct interpreter {
@@ -26,73 +35,84 @@ struct interpreter {
     uint32_t rows[ROWS], next_rows[ROWS];
 };
 
-INLINE uint32_t decode_operand(uint32_t operand)
+INLINE operand constant_operand(uint32_t word)
 {
-    uint32_t kind = operand % OPERAND_KINDS;
-    if (kind == OPERAND_SELECTOR) {
-        return operand - OPERAND_SELECTOR + OPERAND_REGISTER;
+    return {CONSTANT, word, nullptr};
+}
+
+INLINE operand slot_operand(uint32_t index)
+{
+    bool near = index < CUDA_QUOTIENT_SHARED_SLOTS;
+    return {near ? NEAR_SLOT : FAR_SLOT, index - (near ? 0 : CUDA_QUOTIENT_SHARED_SLOTS), nullptr};
+}
+
+INLINE operand decode_operand(const weft_tile *tiles, uint32_t code)
+{
+    uint32_t index = code / OPERAND_KINDS;
+    switch (code % OPERAND_KINDS) {
+    case OPERAND_COLUMN:
+        return {THIS_ROW, 0, tile_at(tiles[QUOTIENT_LOCAL], 0, index)};
+    case OPERAND_NEXT:
+        return {NEXT_ROW, 0, tile_at(tiles[QUOTIENT_NEXT], 0, index)};
+    case OPERAND_SELECTOR:
+        return slot_operand(index);
+    default:
+        return slot_operand(SELECTORS + index);
     }
-    return kind == OPERAND_REGISTER ? operand + SELECTORS * OPERAND_KINDS : operand;
 }
 
 INLINE decoded decode(const weft_tile *tiles, size_t index)
 {
     instruction step = reinterpret_cast<const instruction *>(tiles[QUOTIENT_PROGRAM].words)[index];
     uint32_t code = step.operation % (1 << OPCODE_BITS);
-    uint32_t target = (step.operation >> OPCODE_BITS) + (code == OP_FOLD ? 0 : SELECTORS);
-    if (code == OP_PUBLIC) {
-        return {OP_CONSTANT, target, 0, tiles[QUOTIENT_PUBLIC].words[step.right]};
+    uint32_t target = step.operation >> OPCODE_BITS;
+    operand left = decode_operand(tiles, step.left);
+    operand constant =
+        constant_operand(code == OP_PUBLIC ? tiles[QUOTIENT_PUBLIC].words[step.right] : step.right);
+    switch (code) {
+    case OP_ADD_CONSTANT:
+        return {left, constant, OP_ADD, target};
+    case OP_SUBTRACT_FROM_CONSTANT:
+        return {constant, left, OP_SUBTRACT, target};
+    case OP_MULTIPLY_CONSTANT:
+        return {left, constant, OP_MULTIPLY, target};
+    case OP_CONSTANT:
+    case OP_PUBLIC:
+        return {constant_operand(0), constant, OP_ADD, target};
+    default:
+        return {left, decode_operand(tiles, step.right), code, target};
     }
-    bool paired = code <= OP_MULTIPLY || code == OP_FOLD;
-    return {code, target, decode_operand(step.left),
-            paired ? decode_operand(step.right) : step.right};
 }
 
-INLINE void store_slot(const interpreter &self, uint32_t index, slot value)
+INLINE slot load_rows(const uint32_t *column, const uint32_t *rows)
 {
-    if (index < CUDA_QUOTIENT_SHARED_SLOTS) {
-        self.near[index * THREADS] = value;
-    } else {
-        self.far[size_t{index - CUDA_QUOTIENT_SHARED_SLOTS} * THREADS] = value;
-    }
-}
-
-INLINE slot load_rows(weft_tile matrix, uint32_t column, const uint32_t *rows)
-{
-    const uint32_t *words = tile_at(matrix, 0, column);
     slot value;
     EACH_ROW(i) {
-        value.row[i] = __ldg(words + rows[i]);
+        value.row[i] = __ldg(column + rows[i]);
     }
     return value;
 }
 
-INLINE slot fetch(const interpreter &self, uint32_t operand)
+INLINE slot fetch(const interpreter &self, operand source)
 {
-    uint32_t index = operand / OPERAND_KINDS;
-    if (operand % OPERAND_KINDS == OPERAND_COLUMN) {
-        return load_rows(self.tiles[QUOTIENT_LOCAL], index, self.rows);
+    if (source.from == NEAR_SLOT) {
+        return self.near[source.number * THREADS];
     }
-    if (operand % OPERAND_KINDS == OPERAND_NEXT) {
-        return load_rows(self.tiles[QUOTIENT_NEXT], index, self.next_rows);
+    if (source.from >= THIS_ROW) {
+        return source.from == THIS_ROW ? load_rows(source.column, self.rows)
+                                       : load_rows(source.column, self.next_rows);
     }
-    if (index < CUDA_QUOTIENT_SHARED_SLOTS) {
-        return self.near[index * THREADS];
+    if (source.from == FAR_SLOT) {
+        return self.far[size_t{source.number} * THREADS];
     }
-    return self.far[size_t{index - CUDA_QUOTIENT_SHARED_SLOTS} * THREADS];
+    return {{source.number, source.number, source.number, source.number}};
 }
 
 template <int degree>
-INLINE void execute(const interpreter &self, decoded step, wide (*sums)[degree])
+INLINE void execute(const interpreter &self, const decoded &step, wide (*sums)[degree])
 {
-    slot right;
-    EACH_ROW(i) {
-        right.row[i] = step.right;
-    }
-    if (step.code <= OP_MULTIPLY || step.code == OP_FOLD) {
-        right = fetch(self, step.right);
-    }
-    slot left = step.code == OP_CONSTANT ? right : fetch(self, step.left);
+    slot left = fetch(self, step.left);
+    slot right = fetch(self, step.right);
     if (step.code == OP_FOLD) {
         ext first = ext_all(self.tiles[QUOTIENT_POWERS], step.target + size_t{1}, degree);
         ext second = ext_all(self.tiles[QUOTIENT_POWERS], step.target, degree);
@@ -104,24 +124,23 @@ INLINE void execute(const interpreter &self, decoded step, wide (*sums)[degree])
         }
         return;
     }
-    if (step.code == OP_MULTIPLY || step.code == OP_MULTIPLY_CONSTANT) {
+    slot result;
+    if (step.code == OP_MULTIPLY) {
         EACH_ROW(i) {
-            left.row[i] = field_multiply(left.row[i], right.row[i]);
+            result.row[i] = field_multiply(left.row[i], right.row[i]);
         }
-    } else if (step.code == OP_ADD || step.code == OP_ADD_CONSTANT) {
+    } else {
         EACH_ROW(i) {
-            left.row[i] = field_add(left.row[i], right.row[i]);
-        }
-    } else if (step.code == OP_SUBTRACT) {
-        EACH_ROW(i) {
-            left.row[i] = field_subtract(left.row[i], right.row[i]);
-        }
-    } else if (step.code == OP_SUBTRACT_FROM_CONSTANT) {
-        EACH_ROW(i) {
-            left.row[i] = field_subtract(right.row[i], left.row[i]);
+            result.row[i] = step.code == OP_ADD ? field_add(left.row[i], right.row[i])
+                                                : field_subtract(left.row[i], right.row[i]);
         }
     }
-    store_slot(self, step.target, left);
+    operand target = slot_operand(SELECTORS + step.target);
+    if (target.from == NEAR_SLOT) {
+        self.near[target.number * THREADS] = result;
+    } else {
+        self.far[size_t{target.number} * THREADS] = result;
+    }
 }
 
 INLINE void find_selectors(const interpreter &self, const quotient_arguments *program)

@@ -57,10 +57,10 @@ INLINE size_t thread_count()
     return size_t{gridDim.x} * blockDim.x;
 }
 
-/* Of the low `bits` bits. */
+/* Of the low `bits` bits, which are fewer than 32. */
 INLINE uint32_t reversed(uint32_t x, unsigned bits)
 {
-    return bits ? __brev(x) >> (32 - bits) : 0;
+    return __funnelshift_l(__brev(x), 0, bits);
 }
 
 /* The sum over the lanes whose numbers differ only in the bits from `nearest` up to `end`. */

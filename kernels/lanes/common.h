@@ -14,7 +14,7 @@
  *   wide_multiply, wide_add, wide_high
  *   wide_scale(a, b)           wide_multiply, where b is the same in every lane
  *   wide_trim(x, p)            from below 2p * 2^32 to below p * 2^32
- *   wide_reduce(x, p, mu)      x / 2^32 mod p, in (-p, p), for x below p * 2^32
+ *   wide_reduce(x, p, mu)      x / 2^32 mod p, in [-p, p), for x below p * 2^32
  *   split_of, split_multiply, split_multiply_last   Montgomery products in (-p, p) of words in it
  *
  * mu is 1/p mod 2^32. */

@@ -115,11 +115,8 @@ INLINE vec times_small(vec x, uint32_t small)
 INLINE ext ext_times_x(ext a, int degree)
 {
     vec top = a.c[degree - 1];
-    ext shifted = ext_of(times_small(top, degree == 4 ? OVERFLOW_4 : OVERFLOW_5));
-    UNROLL
-    for (int k = 1; k < degree; k++) {
-        shifted.c[k] = a.c[k - 1];
-    }
+    ext shifted = {{times_small(top, degree == 4 ? OVERFLOW_4 : OVERFLOW_5), a.c[0], a.c[1], a.c[2],
+                    degree == 4 ? vec_all(0) : a.c[3]}};
     if (degree == 5 && OVERFLOW_5_SQUARE) {
         shifted.c[2] = field_subtract(shifted.c[2], top);
     }
@@ -129,9 +126,12 @@ INLINE ext ext_times_x(ext a, int degree)
 INLINE ext_matrix ext_matrix_of(ext a, int degree)
 {
     ext_matrix matrix = {{a}};
+    /* nvcc leaves three turns rolled, and the matrix in memory, unless the bound is a literal. */
     UNROLL
-    for (int i = 1; i < degree; i++) {
-        matrix.shifted[i] = ext_times_x(matrix.shifted[i - 1], degree);
+    for (int i = 1; i < WEFT_MAX_EXTENSION; i++) {
+        if (i < degree) {
+            matrix.shifted[i] = ext_times_x(matrix.shifted[i - 1], degree);
+        }
     }
     return matrix;
 }

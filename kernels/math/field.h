@@ -16,7 +16,7 @@ INLINE vec field_lower(vec x)
     return vec_min(x, x - MODULUS);
 }
 
-/* From (-p, p). */
+/* From [-p, p). */
 INLINE vec field_raise(vec x)
 {
     return vec_min(x, x + MODULUS);

@@ -11,7 +11,11 @@ typedef uint32_t vec;
 typedef uint64_t wide;
 typedef int32_t split;
 
+#ifdef __CUDACC__
+#define VEC_ROTATE_RIGHT(x, bits) __funnelshift_r(x, x, bits)
+#else
 #define VEC_ROTATE_RIGHT(x, bits) (((x) >> (bits)) | ((x) << (32 - (bits))))
+#endif
 
 INLINE vec vec_all(uint32_t word)
 {
@@ -95,7 +99,7 @@ INLINE wide wide_trim(wide x, uint32_t p)
 
 INLINE vec wide_reduce(wide x, uint32_t p, uint32_t mu)
 {
-    return wide_high(x) - wide_high(wide_multiply((vec)x * mu, p));
+    return wide_high(x + wide_multiply((vec)x * (0U - mu), p)) - p;
 }
 
 INLINE split split_of(vec x)
@@ -103,11 +107,21 @@ INLINE split split_of(vec x)
     return (split)x;
 }
 
+/* A shift by nothing hides from nvcc's front end where a word came from. It would otherwise widen
+ * signed products to 64 bits, which triples their instructions. */
+INLINE split split_opaque(uint32_t word)
+{
+#ifdef __CUDACC__
+    word = __funnelshift_r(word, 0, 0);
+#endif
+    return (split)word;
+}
+
 INLINE split split_multiply(split a, split b, uint32_t p, uint32_t mu)
 {
     int64_t product = (int64_t)a * b;
-    int32_t quotient = (int32_t)((uint32_t)product * mu);
-    return (split)((product + (int64_t)quotient * -(int32_t)p) >> 32);
+    int32_t quotient = split_opaque((uint32_t)product * mu);
+    return split_opaque((uint32_t)((product + (int64_t)quotient * -(int32_t)p) >> 32));
 }
 
 INLINE vec split_multiply_last(split a, split b, uint32_t p, uint32_t mu)

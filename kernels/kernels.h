@@ -67,7 +67,7 @@ size_t weft_tree_scratch(size_t words, unsigned log_rows_per_leaf, size_t leaves
 #define CUDA_DOT_COLUMNS 4
 #define CUDA_QUOTIENT_THREADS 128
 #define CUDA_QUOTIENT_ROWS 512
-#define CUDA_QUOTIENT_SHARED_SLOTS 21
+#define CUDA_QUOTIENT_CACHED_REGISTERS 16
 
 size_t weft_cuda_evaluate_slices(const weft_task *task);
 size_t weft_cuda_evaluate_scratch(const weft_task *task);

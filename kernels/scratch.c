@@ -8,7 +8,7 @@
 
 /* A program with many registers gets fewer blocks, down to one, rather than more memory. */
 #define QUOTIENT_BLOCKS 1024
-#define QUOTIENT_BYTES ((size_t)256 << 20)
+#define QUOTIENT_BYTES ((size_t)1 << 30)
 
 size_t weft_tree_scratch(size_t words, unsigned log_rows_per_leaf, size_t leaves)
 {
@@ -37,9 +37,9 @@ size_t weft_cuda_evaluate_scratch(const weft_task *task)
 
 static size_t quotient_block_bytes(const weft_task *task)
 {
-    size_t slots = SELECTORS + ((const quotient_arguments *)task->arguments)->registers;
-    slots -= size_min(slots, CUDA_QUOTIENT_SHARED_SLOTS);
-    return slots * CUDA_QUOTIENT_ROWS * sizeof(uint32_t);
+    size_t registers = ((const quotient_arguments *)task->arguments)->registers;
+    bool cached = registers <= CUDA_QUOTIENT_CACHED_REGISTERS;
+    return cached ? 0 : registers * CUDA_QUOTIENT_ROWS * sizeof(uint32_t);
 }
 
 size_t weft_cuda_quotient_blocks(const weft_task *task)

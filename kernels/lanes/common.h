@@ -27,12 +27,14 @@
 
 #ifdef __CUDACC__
 #define INLINE static __device__ __forceinline__
-#define SUBROUTINE static __device__ __noinline__ __attribute__((unused))
+#define EVERYWHERE __host__ INLINE /* also for the code that launches kernels */
+#define SUBROUTINE static __device__ __attribute__((noinline, unused))
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define RELOAD()
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
+#define EVERYWHERE INLINE
 #define SUBROUTINE static __attribute__((noinline, unused))
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")

@@ -29,13 +29,6 @@ INLINE uint32_t *tile_at(weft_tile tile, size_t row, size_t column)
     return tile.words + column * tile.stride + row;
 }
 
-/* Also for the host's code that launches CUDA kernels. */
-#ifdef __CUDACC__
-#define EVERYWHERE __host__ INLINE
-#else
-#define EVERYWHERE INLINE
-#endif
-
 EVERYWHERE weft_tile tile_rows(weft_tile tile, size_t first, size_t count)
 {
     weft_tile part = {tile.words + first, tile.stride, count, tile.columns};

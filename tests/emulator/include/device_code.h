@@ -17,7 +17,6 @@
 /* Defined after the system's headers, so that only ours take their device branches. */
 #define __CUDACC__ 1
 #define __CUDA_ARCH__ 900
-#define __noinline__ __attribute__((noinline))
 
 namespace emulator
 {

@@ -1,6 +1,7 @@
 /* Every task gives on a GPU what it gives on the CPU: in the random cases of each block, and at the
  * sizes where a kernel changes its ways. */
 #include <criterion/criterion.h>
+#include <criterion/logging.h>
 #include <cuda_runtime_api.h>
 
 #include "tests/cuda/kernels_in_step.h"
@@ -14,7 +15,8 @@ static void need_gpu(void)
 {
     int count = 0;
     if (cudaGetDeviceCount(&count) != cudaSuccess || !count) {
-        cr_skip_test("skipped: there is no GPU");
+        cr_log_warn("%s skipped: there is no GPU", criterion_current_test->name);
+        cr_skip_test();
     }
 }
 
@@ -79,9 +81,9 @@ Test(cuda_kernels, three_passes)
 {
     const size_t rows = (size_t)1 << 23;
     trial self = begin(WEFT_BABYBEAR, 4);
-    weft_extend_coset(self.graph, weft_domain_open(self.graph, self.in.field, 24),
-                      weft_buffer(self.graph, "extension", rows, 1), random_input(&self, rows, 1),
-                      1);
+    weft_view extension = weft_buffer(self.graph, "extension", 2 * rows, 1);
+    weft_extend_coset(self.graph, weft_domain_open(self.graph, self.in.field, 25), extension,
+                      random_input(&self, rows, 1), 2);
     finish(&self);
 }
 

@@ -8,7 +8,7 @@
 #include "weft/task.h"
 
 /* Vector kernels for powers of two need this many rows; shorter tiles go to the portable ones. */
-#define VECTOR_ROWS 128
+#define VECTOR_ROWS 64
 
 /* Every kernel's arguments start with this. */
 typedef struct kernel_target {

@@ -56,7 +56,7 @@ const kernel_table *weft_cuda_kernels(weft_field field);
 /* The CPU kernels' scratch, in bytes. */
 
 #define TREE_BLOCK_LEAVES 512
-#define QUOTIENT_TILE_ROWS VECTOR_ROWS
+#define QUOTIENT_TILE_ROWS 256
 #define INVERSION_ROWS 2048
 
 /* For leaves of this many words, when a task has at most `leaves` of them. */

@@ -95,7 +95,8 @@ weft_view weft_fold(weft_graph *graph, weft_domain *domain, weft_view values, we
         weft_view views[] = {weft_row_part(values, t, tiles), beta,
                              weft_twiddles(graph, domain, true, 0, values.rows), out};
         /* One vector of rows is enough for this kernel. */
-        range_arguments arguments = {weft_target(graph, domain->field, 8 * out.rows), out.row};
+        range_arguments arguments = {weft_target(graph, domain->field, VECTOR_ROWS / 16 * out.rows),
+                                     out.row};
         weft_add_task(graph, &fold_kind, views, VIEW_COUNT(views), &arguments, sizeof arguments);
     }
     return folded;

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 /* A column is prefetched this many instructions before it is read, unless it was read lately. */
-#define PREFETCH_DISTANCE 24
-#define STILL_CACHED 200
+#define PREFETCH_DISTANCE 32
+#define EARLIEST_PREFETCH 256
+#define STILL_CACHED 2000
 
 #define MAX_NODES ((size_t)1 << 26)
 #define NOT_READY UINT32_MAX
@@ -244,7 +245,8 @@ static void prefetch(compiler *self, uint32_t *last_read, size_t at, uint32_t op
     }
     bool cached = last_read[operand] && at - last_read[operand] < STILL_CACHED;
     last_read[operand] = (uint32_t)at + 1;
-    for (size_t back = PREFETCH_DISTANCE; !cached && back <= size_min(at, STILL_CACHED); back++) {
+    for (size_t back = PREFETCH_DISTANCE; !cached && back <= size_min(at, EARLIEST_PREFETCH);
+         back++) {
         if (!self->code[at - back].upcoming) {
             self->code[at - back].upcoming = operand;
             return;

@@ -24,7 +24,7 @@ kernel_target weft_target(const weft_graph *graph, weft_field field, size_t rows
 
 size_t weft_row_tiles(const weft_graph *graph, double operations, size_t rows)
 {
-    return weft_task_count(graph, operations, rows / VECTOR_ROWS);
+    return weft_task_count(graph, operations, rows / (2 * (size_t)VECTOR_ROWS));
 }
 
 weft_view weft_row_part(weft_view view, size_t index, size_t count)

@@ -2,7 +2,7 @@
 #include "tasks/transform.h"
 
 /* So many columns of a caller's row make its cache lines and pages worth fetching. */
-#define GROUP_COLUMNS 64
+#define GROUP_COLUMNS 32
 #define FEWEST_GROUP_COLUMNS 16
 
 KERNEL_FUNCTIONS(transform)
@@ -76,8 +76,9 @@ static size_t scratch_columns(const weft_machine *machine, const transform *job)
     if (job->steps.order != SOURCE_ROWS) {
         return 1;
     }
-    size_t group = size_min(columns, size_min(GROUP_COLUMNS, two_to(log2_of(fitting / 2))));
-    return group >= size_min(columns, FEWEST_GROUP_COLUMNS) ? group : 0;
+    size_t group =
+        size_min(columns, fitting / 4 < GROUP_COLUMNS ? FEWEST_GROUP_COLUMNS : GROUP_COLUMNS);
+    return group <= fitting ? group : 0;
 }
 
 void weft_transform_task(weft_graph *graph, transform job)

@@ -7,10 +7,16 @@
 
 /* The last layers work within a pair of vectors; several pairs at once hide the latency. */
 #define PAIR_WORDS (2 * (size_t)LANES)
-#define PAIRS (LANES == 16 ? 4 : 1 + (LANES > 1))
+#define PAIRS (LANES == 1 ? 1 : LANES == 16 ? 8 : 4)
 #define EACH_PAIR(i)                                                                               \
     UNROLL                                                                                         \
-    for (size_t i = 0; i < PAIRS; i++)
+    for (size_t i = 0; i < pairs; i++)
+
+/* How many vectors of each part of a block the other layers take at once. */
+#define ROWS (LANES > 1 ? 2 : 1)
+
+/* The shortest columns fill only this many pairs. */
+#define FEW_PAIRS (PAIRS * PAIR_WORDS > VECTOR_ROWS ? VECTOR_ROWS / PAIR_WORDS : PAIRS)
 
 void VARIANT(table)(const weft_task *task)
 {
@@ -32,38 +38,54 @@ void VARIANT(table)(const weft_task *task)
     }
 }
 
-/* One or two layers on `count` rows of each of the 2 or 4 parts of a block. */
-INLINE void butterflies(uint32_t *const *out, const uint32_t *const *in, size_t count,
+/* One layer between the parts that are `apart` in number, on ROWS vectors of each. */
+INLINE void layer(vec x[4][ROWS], const factor *twiddles, int parts, int apart, bool inverse)
+{
+    vec low[2 * ROWS];
+    vec high[2 * ROWS];
+    factor own[2 * ROWS];
+    const int count = parts / 2 * ROWS;
+    EACH_OF(i)
+    {
+        int part = i / ROWS * (apart == 1 ? 2 : 1);
+        low[i] = x[part][i % ROWS];
+        high[i] = x[part + apart][i % ROWS];
+        own[i] = twiddles[part / (2 * apart)];
+    }
+    inverse ? bundle_inverse(low, high, own, true, count)
+            : bundle_forward(low, high, own, true, count);
+    EACH_OF(i)
+    {
+        int part = i / ROWS * (apart == 1 ? 2 : 1);
+        x[part][i % ROWS] = low[i];
+        x[part + apart][i % ROWS] = high[i];
+    }
+}
+
+/* One or two layers on `rows` rows of each of the 2 or 4 parts of a block. */
+INLINE void butterflies(uint32_t *const *out, const uint32_t *const *in, size_t rows,
                         weft_tile table, size_t block, int parts, bool inverse)
 {
     factor outer = table_load(table, block, 1);
-    factor left = parts == 4 ? table_load(table, 2 * block, 1) : outer;
-    factor right = parts == 4 ? table_load(table, 2 * block + 1, 1) : outer;
-    for (size_t row = 0; row < count; row += LANES) {
-        vec x[4];
-        UNROLL
-        for (int i = 0; i < parts; i++) {
-            x[i] = vec_load(in[i] + row);
+    factor inner[] = {parts == 4 ? table_load(table, 2 * block, 1) : outer,
+                      parts == 4 ? table_load(table, 2 * block + 1, 1) : outer};
+    const int count = parts * ROWS;
+    for (size_t row = 0; row < rows; row += (size_t)ROWS * LANES) {
+        vec x[4][ROWS];
+        EACH_OF(i)
+        {
+            x[i / ROWS][i % ROWS] = vec_load(in[i / ROWS] + row + (size_t)i % ROWS * LANES);
         }
         if (inverse && parts == 4) {
-            butterfly_inverse(&x[0], &x[1], left, true);
-            butterfly_inverse(&x[2], &x[3], right, true);
+            layer(x, inner, parts, 1, true);
         }
-        UNROLL
-        for (int i = 0; i < parts / 2; i++) {
-            if (inverse) {
-                butterfly_inverse(&x[i], &x[i + parts / 2], outer, true);
-            } else {
-                butterfly_forward(&x[i], &x[i + parts / 2], outer, true);
-            }
-        }
+        layer(x, &outer, parts, parts / 2, inverse);
         if (!inverse && parts == 4) {
-            butterfly_forward(&x[0], &x[1], left, true);
-            butterfly_forward(&x[2], &x[3], right, true);
+            layer(x, inner, parts, 1, false);
         }
-        UNROLL
-        for (int i = 0; i < parts; i++) {
-            vec_store(out[i] + row, x[i]);
+        EACH_OF(i)
+        {
+            vec_store(out[i / ROWS] + row + (size_t)i % ROWS * LANES, x[i / ROWS][i % ROWS]);
         }
     }
 }
@@ -108,11 +130,23 @@ SUBROUTINE void pass(span run, size_t size, weft_tile table, bool inverse)
     }
 }
 
+/* A long column's lowest layers have too many twiddles for the caches, so this also prefetches
+ * those of the next resident block. */
+INLINE factor lane_twiddles(weft_tile table, size_t block, size_t pair, size_t count)
+{
+    if (LANES > 1 && count * 4 >= LANES && pair * count % LINE_WORDS == 0) {
+        size_t ahead = (block + pair + RESIDENT_WORDS / PAIR_WORDS) * count;
+        __builtin_prefetch(tile_at(table, ahead, 0), 0, 2);
+        __builtin_prefetch(tile_at(table, ahead, 1), 0, 2);
+    }
+    return table_load(table, (block + pair) * count, count);
+}
+
 /* Each zip brings the next layer's partners into the same lane of the two vectors, and leaves the
  * blocks in an order for which the twiddles are consecutive rows, repeated. */
-INLINE void finish_forward(span run, weft_tile table, bool streams)
+INLINE void finish_forward(span run, weft_tile table, bool streams, size_t pairs)
 {
-    for (size_t row = 0; row < run.words; row += PAIRS * PAIR_WORDS, run.block += PAIRS) {
+    for (size_t row = 0; row < run.words; row += pairs * PAIR_WORDS, run.block += pairs) {
         vec x[PAIRS];
         vec y[PAIRS];
         EACH_PAIR(i) {
@@ -121,9 +155,12 @@ INLINE void finish_forward(span run, weft_tile table, bool streams)
         }
         UNROLL
         for (size_t count = 1; count <= LANES; count *= 2) {
+            factor twiddles[PAIRS];
             EACH_PAIR(i) {
-                factor twiddle = table_load(table, (run.block + i) * count, count);
-                butterfly_forward(&x[i], &y[i], twiddle, count == 1);
+                twiddles[i] = lane_twiddles(table, run.block, i, count);
+            }
+            bundle_forward(x, y, twiddles, count == 1, (int)pairs);
+            EACH_PAIR(i) {
                 vec_zip(&x[i], &y[i]);
             }
         }
@@ -136,22 +173,27 @@ INLINE void finish_forward(span run, weft_tile table, bool streams)
     }
 }
 
-static void begin_inverse(span run, weft_tile table)
+INLINE void begin_inverse(span run, weft_tile table, size_t pairs)
 {
-    for (size_t row = 0; row < run.words; row += PAIRS * PAIR_WORDS, run.block += PAIRS) {
+    for (size_t row = 0; row < run.words; row += pairs * PAIR_WORDS, run.block += pairs) {
         vec x[PAIRS];
         vec y[PAIRS];
         EACH_PAIR(i) {
             x[i] = vec_load(run.in + row + i * PAIR_WORDS);
             y[i] = vec_load(run.in + row + i * PAIR_WORDS + LANES);
+            UNROLL
+            for (size_t word = 0; word + LINE_WORDS <= PAIR_WORDS; word += LINE_WORDS) {
+                __builtin_prefetch(run.in + row + i * PAIR_WORDS + word + RESIDENT_WORDS, 0, 2);
+            }
         }
         UNROLL
         for (size_t count = LANES; count; count /= 2) {
+            factor twiddles[PAIRS];
             EACH_PAIR(i) {
                 vec_unzip(&x[i], &y[i]);
-                factor twiddle = table_load(table, (run.block + i) * count, count);
-                butterfly_inverse(&x[i], &y[i], twiddle, count == 1);
+                twiddles[i] = lane_twiddles(table, run.block, i, count);
             }
+            bundle_inverse(x, y, twiddles, count == 1, (int)pairs);
         }
         EACH_PAIR(i) {
             vec_store(run.out + row + i * PAIR_WORDS, x[i]);
@@ -179,7 +221,11 @@ static void forward(span run, uint32_t *result, weft_tile table, bool streams)
         run.block *= parts_of(size);
     }
     run.out = result;
-    streams ? finish_forward(run, table, true) : finish_forward(run, table, false);
+    if (FEW_PAIRS < PAIRS && run.words < PAIRS * PAIR_WORDS) {
+        finish_forward(run, table, false, FEW_PAIRS);
+    } else {
+        finish_forward(run, table, streams, PAIRS);
+    }
 }
 
 static void inverse(span run, weft_tile table)
@@ -194,7 +240,12 @@ static void inverse(span run, weft_tile table)
         pass((span){run.out, run.out, run.words, run.block}, run.words, table, true);
         return;
     }
-    begin_inverse((span){run.out, run.in, run.words, run.block * (run.words / PAIR_WORDS)}, table);
+    span lowest = {run.out, run.in, run.words, run.block * (run.words / PAIR_WORDS)};
+    if (FEW_PAIRS < PAIRS && run.words < PAIRS * PAIR_WORDS) {
+        begin_inverse(lowest, table, FEW_PAIRS);
+    } else {
+        begin_inverse(lowest, table, PAIRS);
+    }
     for (size_t size = PAIR_WORDS; size < run.words;) {
         size = size_min(4 * size, run.words);
         pass((span){run.out, run.out, run.words, run.block * (run.words / size)}, size, table,
@@ -272,7 +323,9 @@ static void transform_column(const weft_task *task, uint32_t *out, const uint32_
     for (size_t coset = 0; coset < cosets; coset++) {
         uint32_t *result = out + coset * rows;
         if (coset != kept && evaluates && rows > 1) {
-            span whole = {work ? work : result, run.in, rows, steps->first_coset + coset};
+            /* Nothing needs the coefficients after the last coset. */
+            uint32_t *through = coset == last ? spare : work;
+            span whole = {through ? through : result, run.in, rows, steps->first_coset + coset};
             forward(whole, result, tiles[TRANSFORM_FORWARD], work && steps->streams);
         } else if (coset != kept) {
             copy_words(result, run.in, rows, false);

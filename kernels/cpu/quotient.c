@@ -5,12 +5,12 @@
 #define TILE QUOTIENT_TILE_ROWS
 #define SELECTOR_STRIDE (INVERSION_ROWS + LINE_WORDS)
 
-/* Only the portable variant sees a shorter tile, so the others have loops of a known length. */
-#if LANES == 1
-#define EACH_VECTOR(row) for (size_t row = 0; row < self->rows; row++)
-#else
-#define EACH_VECTOR(row) _Pragma("GCC unroll 8") for (size_t row = 0; row < TILE; row += LANES)
-#endif
+/* Tiles are whole multiples of this, so it is unrolled. */
+#define STRIP (LANES > 1 ? VECTOR_ROWS : 1)
+#define EACH_VECTOR(row)                                                                           \
+    for (size_t strip = 0; strip < rows; strip += STRIP)                                           \
+        UNROLL                                                                                     \
+    for (size_t lane = 0, row = strip; lane < STRIP; lane += LANES, row += LANES)
 
 typedef struct interpreter {
     const weft_tile *tiles;
@@ -42,19 +42,17 @@ INLINE void fold_constraints(interpreter *self, const uint32_t *left, const uint
     }
 }
 
-INLINE void apply_pair(const interpreter *self, uint32_t *target, const uint32_t *left,
-                       const uint32_t *right, vec (*operation)(vec, vec))
+INLINE void apply_pair(size_t rows, uint32_t *target, const uint32_t *left, const uint32_t *right,
+                       vec (*operation)(vec, vec))
 {
-    (void)self;
     EACH_VECTOR(row) {
         vec_store(target + row, operation(vec_load(left + row), vec_load(right + row)));
     }
 }
 
-INLINE void apply_constant(const interpreter *self, uint32_t *target, const uint32_t *left,
-                           uint32_t constant, opcode code)
+INLINE void apply_constant(size_t rows, uint32_t *target, const uint32_t *left, uint32_t constant,
+                           opcode code)
 {
-    (void)self;
     vec all = vec_all(constant);
     factor by = factor_of(all);
     EACH_VECTOR(row) {
@@ -71,6 +69,7 @@ INLINE void apply_constant(const interpreter *self, uint32_t *target, const uint
 static void interpret(interpreter *self)
 {
     weft_tile program = self->tiles[QUOTIENT_PROGRAM];
+    size_t rows = self->rows;
     const instruction *steps = (const instruction *)program.words;
     for (size_t i = 0; i < program.rows / 4; i++) {
         instruction step = steps[i];
@@ -81,33 +80,33 @@ static void interpret(interpreter *self)
             const uint32_t *upcoming = operand(self, step.upcoming);
             UNROLL
             for (size_t row = 0; row < TILE; row += LINE_WORDS) {
-                __builtin_prefetch(upcoming + row);
+                __builtin_prefetch(upcoming + row, 0, 2);
             }
         }
         switch ((opcode)(step.operation % (1 << OPCODE_BITS))) {
         case OP_ADD:
-            apply_pair(self, target, left, operand(self, step.right), field_add);
+            apply_pair(rows, target, left, operand(self, step.right), field_add);
             break;
         case OP_SUBTRACT:
-            apply_pair(self, target, left, operand(self, step.right), field_subtract);
+            apply_pair(rows, target, left, operand(self, step.right), field_subtract);
             break;
         case OP_MULTIPLY:
-            apply_pair(self, target, left, operand(self, step.right), field_multiply);
+            apply_pair(rows, target, left, operand(self, step.right), field_multiply);
             break;
         case OP_ADD_CONSTANT:
-            apply_constant(self, target, left, step.right, OP_ADD_CONSTANT);
+            apply_constant(rows, target, left, step.right, OP_ADD_CONSTANT);
             break;
         case OP_SUBTRACT_FROM_CONSTANT:
-            apply_constant(self, target, left, step.right, OP_SUBTRACT_FROM_CONSTANT);
+            apply_constant(rows, target, left, step.right, OP_SUBTRACT_FROM_CONSTANT);
             break;
         case OP_MULTIPLY_CONSTANT:
-            apply_constant(self, target, left, step.right, OP_MULTIPLY_CONSTANT);
+            apply_constant(rows, target, left, step.right, OP_MULTIPLY_CONSTANT);
             break;
         case OP_CONSTANT:
-            apply_constant(self, target, left, step.right, OP_CONSTANT);
+            apply_constant(rows, target, left, step.right, OP_CONSTANT);
             break;
         case OP_PUBLIC:
-            apply_constant(self, target, left, self->tiles[QUOTIENT_PUBLIC].words[step.right],
+            apply_constant(rows, target, left, self->tiles[QUOTIENT_PUBLIC].words[step.right],
                            OP_CONSTANT);
             break;
         case OP_FOLD:
@@ -159,9 +158,9 @@ static void find_next_rows(interpreter *self, const quotient_arguments *program,
     if (!program->wraps || run + 1 < runs) {
         return;
     }
-    uint8_t successors[TILE];
+    uint16_t successors[TILE];
     for (size_t row = 0; row < self->rows; row++) {
-        successors[row] = (uint8_t)next_reversed(row, log2_of(self->rows));
+        successors[row] = (uint16_t)next_reversed(row, log2_of(self->rows));
     }
     for (size_t i = 0; i < columns.rows; i++) {
         for (size_t row = 0; row < self->rows; row++) {

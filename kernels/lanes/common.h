@@ -5,7 +5,7 @@
  *   split    LANES signed words, laid out to be multiplied again and again
  *   WAYS     how many vectors a hash interleaves to hide the latency of its steps
  *
- *   vec_all(word), vec_min, vec_max, VEC_ROTATE_RIGHT
+ *   vec_all(word), vec_times(x, constant), vec_min, vec_max, VEC_ROTATE_RIGHT
  *   vec_load, vec_store        at any alignment
  *   vec_load_some, vec_store_some   of the first `count` lanes, or all if there are fewer
  *   vec_load_repeated          the first `count` words again and again; a power of two

@@ -3,7 +3,7 @@
 #ifndef WEFT_KERNELS_LANES_X86_H
 #define WEFT_KERNELS_LANES_X86_H
 
-typedef uint64_t pairs __attribute__((vector_size(sizeof(vec))));
+typedef uint64_t doubled __attribute__((vector_size(sizeof(vec))));
 
 typedef struct wide {
     vec even, odd;
@@ -15,6 +15,13 @@ INLINE vec vec_all(uint32_t word)
 {
     return (vec){0} + word;
 }
+/* The constant is hidden, or GCC would turn one multiplication into four shifts and additions. */
+INLINE vec vec_times(vec x, uint32_t constant)
+{
+    __asm__("" : "+r"(constant));
+    return x * constant;
+}
+
 INLINE void stream_fence(void)
 {
     _mm_sfence();
@@ -37,12 +44,12 @@ INLINE vec wide_high(wide x)
 
 INLINE wide wide_add(wide a, wide b)
 {
-    return (wide){(vec)((pairs)a.even + (pairs)b.even), (vec)((pairs)a.odd + (pairs)b.odd)};
+    return (wide){(vec)((doubled)a.even + (doubled)b.even), (vec)((doubled)a.odd + (doubled)b.odd)};
 }
 
 INLINE wide wide_trim(wide x, uint32_t p)
 {
-    vec high_p = (vec)((pairs){0} + ((uint64_t)p << 32));
+    vec high_p = (vec)((doubled){0} + ((uint64_t)p << 32));
     return (wide){vec_min(x.even, x.even - high_p), vec_min(x.odd, x.odd - high_p)};
 }
 

@@ -46,23 +46,95 @@ INLINE vec domain_points(weft_tile table, size_t row, uint32_t shift)
     return field_multiply(halves, vec_select(odd, vec_all(MODULUS - shift), vec_all(shift)));
 }
 
-/* (x + t y, x - t y), from and to [0, 2p). */
-INLINE void butterfly_forward(vec *x, vec *y, factor twiddle, bool uniform)
+/* A butterfly is one long chain of steps. So these take each step for up to BUNDLE butterflies
+ * before the next, which keeps a CPU's vector units busy. `uniform` promises one twiddle for all
+ * lanes. */
+#define BUNDLE 8
+#define EACH_OF(i)                                                                                 \
+    UNROLL                                                                                         \
+    for (int i = 0; i < count; i++)
+
+INLINE void bundle_lower(vec *x, int count)
 {
-    vec kept = field_lower(*x);
-    vec turned =
-        field_lower(uniform ? factor_apply_uniform(*y, twiddle) : factor_apply(*y, twiddle));
-    *x = kept + turned;
-    *y = kept - turned + MODULUS;
+    vec less[BUNDLE];
+    EACH_OF(i)
+    {
+        less[i] = x[i] - MODULUS;
+    }
+    EACH_OF(i)
+    {
+        x[i] = vec_min(x[i], less[i]);
+    }
+}
+
+/* From any words to [0, p). */
+INLINE void bundle_turn(vec *x, const factor *by, bool uniform, int count)
+{
+    wide products[BUNDLE];
+    vec excess[BUNDLE];
+    EACH_OF(i)
+    {
+        products[i] =
+            uniform ? wide_scale(x[i], by[i].quotient) : wide_multiply(x[i], by[i].quotient);
+    }
+    EACH_OF(i)
+    {
+        excess[i] = wide_high(products[i]);
+        x[i] *= by[i].canonical;
+    }
+    EACH_OF(i)
+    {
+        excess[i] = vec_times(excess[i], MODULUS);
+    }
+    EACH_OF(i)
+    {
+        x[i] -= excess[i];
+    }
+    bundle_lower(x, count);
+}
+
+/* (x + t y, x - t y), from and to [0, 2p). */
+INLINE void bundle_forward(vec *x, vec *y, const factor *twiddles, bool uniform, int count)
+{
+    vec raised[BUNDLE];
+    bundle_turn(y, twiddles, uniform, count);
+    bundle_lower(x, count);
+    EACH_OF(i)
+    {
+        raised[i] = x[i] + MODULUS;
+    }
+    EACH_OF(i)
+    {
+        x[i] += y[i];
+        y[i] = raised[i] - y[i];
+    }
 }
 
 /* (x + y, (x - y) t). */
+INLINE void bundle_inverse(vec *x, vec *y, const factor *twiddles, bool uniform, int count)
+{
+    EACH_OF(i)
+    {
+        vec difference = x[i] - y[i];
+        x[i] += y[i];
+        y[i] = difference;
+    }
+    EACH_OF(i)
+    {
+        y[i] += MODULUS;
+    }
+    bundle_lower(x, count);
+    bundle_turn(y, twiddles, uniform, count);
+}
+
+INLINE void butterfly_forward(vec *x, vec *y, factor twiddle, bool uniform)
+{
+    bundle_forward(x, y, &twiddle, uniform, 1);
+}
+
 INLINE void butterfly_inverse(vec *x, vec *y, factor twiddle, bool uniform)
 {
-    vec difference = *x - *y + MODULUS;
-    *x = field_add(*x, *y);
-    *y = field_lower(uniform ? factor_apply_uniform(difference, twiddle)
-                             : factor_apply(difference, twiddle));
+    bundle_inverse(x, y, &twiddle, uniform, 1);
 }
 
 /* Twice the fold of the values at a point and at its negative. */

@@ -79,7 +79,7 @@ INLINE wide wide_dot_step(wide sum, wide product, int index, int count)
 /* -x / 2^bits, in (-p, p): the low bits times (p - 1) / 2^bits, less the high ones. */
 INLINE vec field_negated_shift(vec x, unsigned bits)
 {
-    return (x & ((1U << bits) - 1)) * ((MODULUS - 1) >> bits) - (x >> bits);
+    return vec_times(x & ((1U << bits) - 1), (MODULUS - 1) >> bits) - (x >> bits);
 }
 
 INLINE vec field_halve(vec x, unsigned times)
@@ -112,19 +112,19 @@ typedef struct factor {
 
 INLINE factor factor_of(vec x)
 {
-    factor made = {field_to_canonical(x), x * (0U - MU)};
+    factor made = {field_to_canonical(x), vec_times(x, 0U - MU)};
     return made;
 }
 
 INLINE vec factor_apply(vec x, factor by)
 {
-    return x * by.canonical - wide_high(wide_multiply(x, by.quotient)) * MODULUS;
+    return x * by.canonical - vec_times(wide_high(wide_multiply(x, by.quotient)), MODULUS);
 }
 
 /* The same, where all lanes have one factor. */
 INLINE vec factor_apply_uniform(vec x, factor by)
 {
-    return x * by.canonical - wide_high(wide_scale(x, by.quotient)) * MODULUS;
+    return x * by.canonical - vec_times(wide_high(wide_scale(x, by.quotient)), MODULUS);
 }
 
 /* Each lane's number. */

@@ -24,6 +24,10 @@ INLINE vec vec_all(uint32_t word)
 {
     return vdupq_n_u32(word);
 }
+INLINE vec vec_times(vec x, uint32_t constant)
+{
+    return x * constant;
+}
 INLINE vec vec_min(vec a, vec b)
 {
     return vminq_u32(a, b);

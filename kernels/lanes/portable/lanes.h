@@ -21,6 +21,10 @@ INLINE vec vec_all(uint32_t word)
 {
     return word;
 }
+INLINE vec vec_times(vec x, uint32_t constant)
+{
+    return x * constant;
+}
 INLINE vec vec_min(vec a, vec b)
 {
     return a < b ? a : b;

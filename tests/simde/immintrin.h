@@ -6,7 +6,18 @@
 #define SIMDE_NO_INLINE
 #define SIMDE_NO_NATIVE
 #define SIMDE_ENABLE_NATIVE_ALIASES
-#include <simde/x86/avx512.h>
+/* Some packages of version 0.7.2 lack the header that includes them all. */
+#include <simde/x86/avx512/blend.h>
+#include <simde/x86/avx512/broadcast.h>
+#include <simde/x86/avx512/loadu.h>
+#include <simde/x86/avx512/max.h>
+#include <simde/x86/avx512/min.h>
+#include <simde/x86/avx512/mul.h>
+#include <simde/x86/avx512/permutex2var.h>
+#include <simde/x86/avx512/slli.h>
+#include <simde/x86/avx512/srli.h>
+#include <simde/x86/avx512/store.h>
+#include <simde/x86/avx512/storeu.h>
 
 typedef simde__mmask16 __mmask16;
 
@@ -36,9 +47,16 @@ static inline simde__m512i emulated_odd_down(simde__m512i x)
     return odd | simde_mm512_slli_epi64(odd, 32);
 }
 
+static inline simde__m512i emulated_rotate(simde__m512i x, unsigned bits)
+{
+    return simde_mm512_srli_epi32(x, bits) | simde_mm512_slli_epi32(x, 32 - bits);
+}
+
+#undef _mm512_ror_epi32
 #undef _mm512_maskz_loadu_epi32
 #undef _mm512_mask_storeu_epi32
 #undef _mm512_stream_si512
+#define _mm512_ror_epi32 emulated_rotate
 #define _mm512_maskz_loadu_epi32 emulated_load
 #define _mm512_mask_storeu_epi32 emulated_store
 #define _mm512_stream_si512 simde_mm512_store_si512

@@ -16,6 +16,9 @@
 /* Enough for uploads and exchanges to overlap with the work on earlier tiles. */
 #define TASKS_PER_GPU 16.0
 
+/* The smallest tile that a block allows is some 128 rows, and a GPU runs 2^18 threads at once. */
+#define SMALLEST_TILES_PER_GPU 2048.0
+
 /* Work of a hundredth of a grain is already spread over the GPUs, since its input is. */
 #define SPREADING_GRAINS 0.01
 
@@ -54,13 +57,14 @@ size_t weft_gpu_slices(const weft_machine *machine)
     return slices > machine->gpus ? 2 * slices : slices;
 }
 
-static double gpu_tasks(const weft_machine *machine, double operations)
+static double gpu_tasks(const weft_machine *machine, double operations, size_t limit)
 {
     double grains = operations / GPU_INSTRUCTIONS_PER_SECOND / machine->grain;
     double spread = grains < SPREADING_GRAINS ? 1 : (double)weft_gpu_slices(machine);
     double bytes = operations / OPERATIONS_PER_WORD * sizeof(uint32_t);
     double fitting = machine->gpu_memory ? 8 * bytes / (double)machine->gpu_memory : 1;
-    return fmax(fmax(spread, fitting), fmin(grains, TASKS_PER_GPU * machine->gpus));
+    double filling = fmin((double)limit / SMALLEST_TILES_PER_GPU, TASKS_PER_GPU * machine->gpus);
+    return fmax(fmax(spread, fitting), fmin(grains, filling));
 }
 
 static double cpu_tasks(const weft_graph *graph, double operations)
@@ -75,8 +79,8 @@ size_t weft_task_count(const weft_graph *graph, double operations, size_t limit)
     if (weft_graph_status(graph, NULL) || graph->round_depth) {
         return 1;
     }
-    double wanted =
-        graph->machine.gpus ? gpu_tasks(&graph->machine, operations) : cpu_tasks(graph, operations);
+    double wanted = graph->machine.gpus ? gpu_tasks(&graph->machine, operations, limit)
+                                        : cpu_tasks(graph, operations);
     size_t count = 1;
     while (2 * count <= limit && (double)(2 * count) <= wanted) {
         count *= 2;

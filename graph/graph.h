@@ -22,8 +22,9 @@ typedef struct graph_task {
     size_t view_count;
     const void *arguments;
     size_t phase;
-    size_t round;   /* 0 outside rounds */
-    unsigned place; /* in a sharded graph: a GPU's number, or ON_HOST */
+    size_t round;    /* 0 outside rounds */
+    unsigned place;  /* in a sharded graph: a GPU's number, or ON_HOST */
+    bool moves_data; /* a copy that sharding has added */
     weft_cost cost;
     size_t scratch, cuda_scratch;
 } graph_task;

@@ -128,6 +128,7 @@ static void copy_between(sharding *self, const graph_task *origin, size_t to, si
     }
     if (!graph->status) {
         graph_task copy = graph->tasks[--graph->task_count];
+        copy.moves_data = true;
         weft_shard_add(self, origin, &copy, place);
     }
 }
@@ -149,11 +150,11 @@ static size_t portable_part(sharding *self, const graph_task *origin, size_t ind
 
 /* Whether the copies at this place have all of the view between them. They are taken to lie side by
  * side in order, as a row of tiles leaves them. */
-static bool copies_cover(const sharding *self, weft_view view, unsigned place, size_t count)
+static bool copies_cover(const sharding *self, weft_view view, unsigned place)
 {
     const index_list *family = &self->family[view.buffer];
     size_t next = view.row;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < family->count; i++) {
         const piece *own = &self->pieces[family->items[i]];
         weft_view shared = weft_view_overlap(own->area, view);
         if (own->copy && !own->stale && own->place == place && shared.columns == view.columns &&
@@ -164,12 +165,12 @@ static bool copies_cover(const sharding *self, weft_view view, unsigned place, s
     return next == view.row + view.rows;
 }
 
-/* Fills the view in a new piece from the `count` oldest, of which later ones overwrite earlier. */
+/* Fills the view in a new piece from the `count` oldest, of which later ones overwrite earlier:
+ * from the originals, or from the copies at its own place. */
 static void gather(sharding *self, const graph_task *origin, size_t to, weft_view view,
-                   size_t count)
+                   size_t count, bool locally)
 {
     unsigned place = self->pieces[to].place;
-    bool locally = copies_cover(self, view, place, count);
     for (size_t i = 0; i < count && !self->graph->status; i++) {
         size_t from = self->family[view.buffer].items[i];
         piece own = self->pieces[from];
@@ -207,16 +208,15 @@ static size_t piece_to_read(sharding *self, const graph_task *task, weft_view vi
 {
     size_t count = self->family[view.buffer].count;
     size_t holder = find_holder(self, view, place, true);
-    if (holder &&
-        (self->pieces[holder].place == place || !copies_cover(self, view, place, count))) {
+    bool locally = copies_cover(self, view, place);
+    if (holder && (self->pieces[holder].place == place || !locally)) {
         return portable_part(self, task, holder, view, place);
     }
     /* Growing a piece that is also a source would take a copy within it. */
-    size_t gathered = copies_cover(self, view, place, count)
-                          ? add_piece(self, (piece){view, place, true, false}, BUFFER_WORK)
-                          : make_room(self, view, place, true);
+    size_t gathered = locally ? add_piece(self, (piece){view, place, true, false}, BUFFER_WORK)
+                              : make_room(self, view, place, true);
     if (gathered) {
-        gather(self, task, gathered, view, count);
+        gather(self, task, gathered, view, count, locally);
     }
     return gathered;
 }
@@ -231,7 +231,7 @@ static size_t piece_to_write(sharding *self, const graph_task *task, weft_view v
         holder = make_room(self, view, place, false);
     } else if (!holder &&
                (holder = add_piece(self, (piece){view, place, false, false}, BUFFER_WORK))) {
-        gather(self, task, holder, view, count);
+        gather(self, task, holder, view, count, false);
     }
     for (size_t i = 0; i < family->count; i++) {
         piece *own = &self->pieces[family->items[i]];

@@ -55,10 +55,11 @@ static void add_to_device(weft_run *run, size_t index)
     const weft_event *event = &run->events[index];
     weft_device_use *use =
         &run->devices[event->worker < run->plan->runtime->machine.gpus ? 1 + event->worker : 0];
-    use->tasks += unit->task_count;
     use->busy += event->end - event->start;
     for (size_t t = 0; t < unit->task_count; t++) {
-        use->operations += plan->graph->tasks[unit->first_task + t].cost.operations;
+        const graph_task *task = &plan->graph->tasks[unit->first_task + t];
+        use->tasks += !task->moves_data;
+        use->operations += task->moves_data ? 0 : task->cost.operations;
     }
 }
 

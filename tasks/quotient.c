@@ -113,7 +113,9 @@ static weft_view evaluate(weft_graph *graph, weft_domain *domain, weft_constrain
     self.views[QUOTIENT_PUBLIC] = constraints.public_values;
     self.views[QUOTIENT_POWERS] =
         weft_powers(graph, domain->field, constraints.alpha, circuit->constraint_count + 1);
-    self.tiles = weft_row_tiles(graph, self.task.row_operations * (double)rows, rows);
+    size_t tiles =
+        weft_row_tiles(graph, self.task.row_operations * (double)matrix.rows, matrix.rows);
+    self.tiles = size_max(1, tiles / (matrix.rows / rows));
     for (size_t coset = 0; coset < matrix.rows / rows; coset++) {
         record_coset(graph, &self, coset);
     }

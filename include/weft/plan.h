@@ -50,8 +50,8 @@ typedef struct weft_phase_time {
 
 /* What all the CPUs did together, or one GPU. */
 typedef struct weft_device_use {
-    int gpu; /* its number, or -1 */
-    size_t tasks;
+    int gpu;      /* its number, or -1 */
+    size_t tasks; /* as recorded: the copies that exchanges and uploads take do not count */
     double busy;
     double operations; /* by the cost formulas */
     size_t bytes_from_host, bytes_from_gpus;

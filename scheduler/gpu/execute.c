@@ -102,6 +102,11 @@ static void submit_unit(gpu_run *self, gpu_unit *unit)
     (void)unused;
 }
 
+static void release_handle(void *handle)
+{
+    starpu_data_release(handle);
+}
+
 static void retire_pieces(const gpu_run *self, const gpu_unit *unit)
 {
     const schedule *plan = &self->run->plan->schedule;
@@ -112,7 +117,9 @@ static void retire_pieces(const gpu_run *self, const gpu_unit *unit)
             continue;
         }
         if (buffer->output) {
-            (void)starpu_data_prefetch_on_node(unit->handles[p], STARPU_MAIN_RAM, 1);
+            /* This starts the download as soon as the unit is done. */
+            (void)starpu_data_acquire_cb(unit->handles[p], STARPU_R, release_handle,
+                                         unit->handles[p]);
         } else if (weft_buffer_bytes(buffer) > RESIDENT_BYTES) {
             starpu_data_invalidate_submit(unit->handles[p]);
         }

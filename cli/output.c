@@ -31,6 +31,21 @@ static void die_of(int signal_number)
     (void)raise(signal_number);
 }
 
+static void die_of_gpu_fault(int signal_number)
+{
+    static const char message[] = "weft: a GPU failed while it ran a kernel, or its driver did\n";
+    (void)signal_number;
+    remove_temporaries();
+    ssize_t ignored = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)ignored;
+    _exit(WEFT_EXHAUSTED);
+}
+
+void output_guard_gpus(void)
+{
+    (void)signal(SIGABRT, die_of_gpu_fault);
+}
+
 void output_guard_process(void)
 {
     static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};

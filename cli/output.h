@@ -13,6 +13,9 @@ typedef struct output_file {
     char *temporary;       /* NULL when writing straight to a device or a pipe */
 } output_file;
 
+/* StarPU aborts when a running kernel faults. This turns that into the exit status of a device. */
+void output_guard_gpus(void);
+
 /* Has an exit or a fatal signal remove the temporary files. */
 void output_guard_process(void);
 

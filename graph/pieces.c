@@ -177,7 +177,9 @@ static void gather(sharding *self, const graph_task *origin, size_t to, weft_vie
         if (from != to && shared_words(&own, view) &&
             (locally ? own.copy && own.place == place : !own.copy)) {
             weft_view part = weft_view_overlap(view, own.area);
-            copy_between(self, origin, to, portable_part(self, origin, from, part, place), part,
+            /* Else each tile of an exchange would bring every evicted piece back whole. */
+            unsigned bound_for = self->crowded && !locally ? ON_HOST : place;
+            copy_between(self, origin, to, portable_part(self, origin, from, part, bound_for), part,
                          place);
         }
     }

@@ -127,6 +127,9 @@ static bool may_join(const sharding *self, const graph_task *task, size_t previo
         task->phase != previous->phase) {
         return false;
     }
+    if (self->crowded && (task->moves_data || previous->moves_data)) {
+        return false;
+    }
     double brief = self->recorded->machine.grain;
     return (task->round && task->round == previous_round) ||
            (weft_gpu_seconds(task->cost) < brief && weft_gpu_seconds(previous->cost) < brief);
@@ -154,8 +157,9 @@ static void form_rounds(sharding *self)
     }
 }
 
-void weft_shard(sharding *self, const weft_graph *recorded)
+void weft_shard(sharding *self, const schedule *unsharded)
 {
+    const weft_graph *recorded = unsharded->graph;
     *self = (sharding){recorded, .graph = weft_graph_create(&recorded->machine)};
     weft_graph *graph = self->graph;
     self->family = weft_graph_allocate(graph, recorded->buffer_count, sizeof *self->family);
@@ -163,6 +167,8 @@ void weft_shard(sharding *self, const weft_graph *recorded)
         return;
     }
     graph->sharded = true;
+    /* An exchange holds a matrix twice. */
+    self->crowded = 2 * unsharded->bytes > recorded->machine.gpus * recorded->machine.gpu_memory;
     for (size_t phase = 0; phase < recorded->phase_count; phase++) {
         weft_phase(graph, recorded->phases[phase]);
     }

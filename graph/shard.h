@@ -21,12 +21,13 @@ typedef struct sharding {
     weft_graph *graph;
     piece *pieces;       /* one for each buffer of `graph` */
     index_list *family;  /* for each recorded buffer its pieces, oldest first */
+    bool crowded;        /* the GPUs have no room for all that is live at once */
     unsigned gpus;       /* that have a task */
     size_t largest_unit; /* bytes that must be on one GPU at once */
 } sharding;
 
 /* Failures stick to the new graph, which may be NULL. Release the sharding in either case. */
-void weft_shard(sharding *self, const weft_graph *recorded);
+void weft_shard(sharding *self, const schedule *unsharded);
 void weft_sharding_release(sharding *self);
 
 /* Adds a task whose views lie in pieces, in the phase and round of `origin`. */

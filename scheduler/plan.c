@@ -39,7 +39,7 @@ static void try_gpus(weft_plan *plan)
     sharding *shards = &plan->shards;
     schedule sharded = {0};
     weft_error error;
-    weft_shard(shards, plan->graph);
+    weft_shard(shards, &plan->schedule);
     if (!weft_graph_status(shards->graph, NULL)) {
         weft_schedule_build(&sharded, shards->graph);
     }

@@ -58,6 +58,17 @@ static void run_here(gpu_unit *unit)
     finish_unit(unit);
 }
 
+/* Where memory is short, a piece is packed for all its readers while it is still there, and the
+ * rest runs in the recorded order, which finishes with one piece before it needs the next. */
+static int priority_of(const weft_plan *plan, size_t unit)
+{
+    if (!plan->shards.crowded) {
+        return weft_unit_priority(&plan->schedule, unit);
+    }
+    const graph_task *task = &plan->shards.graph->tasks[plan->schedule.units[unit].first_task];
+    return task->moves_data && plan->shards.pieces[task->views[1].buffer].stale ? 1 : -(int)unit;
+}
+
 static void submit_unit(gpu_run *self, gpu_unit *unit)
 {
     const schedule *plan = &self->run->plan->schedule;
@@ -88,7 +99,7 @@ static void submit_unit(gpu_run *self, gpu_unit *unit)
     task->cl_arg = task->callback_arg = unit;
     task->callback_func = finish_unit;
     task->nbuffers = (int)unit->piece_count + (unit->scratch > 0);
-    task->priority = weft_unit_priority(plan, unit->index);
+    task->priority = priority_of(self->run->plan, unit->index);
     task->dyn_handles =
         memcpy((void *)handles, (void *)unit->handles, count * sizeof(starpu_data_handle_t));
     task->dyn_modes = memcpy(modes, unit->modes, count * sizeof *modes);

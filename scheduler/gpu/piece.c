@@ -61,6 +61,21 @@ static bool starves(gpu_run *owner)
     return now - atomic_load(&owner->starving_since) > STARVATION_SECONDS;
 }
 
+static bool is_host(unsigned node)
+{
+    return starpu_node_get_kind(node) == STARPU_CPU_RAM;
+}
+
+/* StarPU's own allocator aborts when the host has no pinned memory to give. */
+static uint32_t *take_memory(unsigned node, size_t bytes)
+{
+    void *pinned = NULL;
+    if (is_host(node)) {
+        return cudaHostAlloc(&pinned, bytes, cudaHostAllocPortable) ? NULL : pinned;
+    }
+    return (uint32_t *)starpu_malloc_on_node(node, bytes); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static starpu_ssize_t allocate(void *interface, unsigned node)
 {
     piece_state *state = interface;
@@ -69,8 +84,7 @@ static starpu_ssize_t allocate(void *interface, unsigned node)
     if (atomic_load(&owner->failed)) {
         return 0;
     }
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    state->data.tile.words = (uint32_t *)starpu_malloc_on_node(node, bytes_of(state));
+    state->data.tile.words = take_memory(node, bytes_of(state));
     if (state->data.tile.words) {
         return (starpu_ssize_t)bytes_of(state);
     }
@@ -78,16 +92,17 @@ static starpu_ssize_t allocate(void *interface, unsigned node)
         return -ENOMEM;
     }
     weft_gpu_fail(owner, "out of memory",
-                  starpu_node_get_kind(node) == STARPU_CPU_RAM
-                      ? "the host refuses pinned memory"
-                      : "a GPU refuses memory that the plan needs");
+                  is_host(node) ? "the host refuses pinned memory"
+                                : "a GPU refuses memory that the plan needs");
     return 0;
 }
 
 static void release(void *interface, unsigned node)
 {
     piece_state *state = interface;
-    if (state->data.tile.words) {
+    if (state->data.tile.words && is_host(node)) {
+        (void)cudaFreeHost(state->data.tile.words);
+    } else if (state->data.tile.words) {
         starpu_free_on_node(node, (uintptr_t)state->data.tile.words, bytes_of(state));
     }
     state->data.tile.words = NULL;
@@ -126,10 +141,8 @@ static int transfer(void *source, unsigned from_node, void *destination, unsigne
         return 0;
     }
     const size_t word = sizeof(uint32_t);
-    bool to_host = starpu_node_get_kind(to_node) == STARPU_CPU_RAM;
-    size_t device = to_host ? 0 : 1 + (size_t)starpu_memory_node_get_devid(to_node);
-    atomic_fetch_add(&owner->bytes[device][starpu_node_get_kind(from_node) != STARPU_CPU_RAM],
-                     to.rows * to.columns * word);
+    size_t device = is_host(to_node) ? 0 : 1 + (size_t)starpu_memory_node_get_devid(to_node);
+    atomic_fetch_add(&owner->bytes[device][!is_host(from_node)], to.rows * to.columns * word);
     atomic_store(&last_progress, weft_clock());
     return starpu_interface_copy2d((uintptr_t)from.words, 0, from_node, (uintptr_t)to.words, 0,
                                    to_node, to.rows * word, to.columns, from.stride * word,

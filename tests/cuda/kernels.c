@@ -1,24 +1,14 @@
 /* Every task gives on a GPU what it gives on the CPU: in the random cases of each block, and at the
  * sizes where a kernel changes its ways. */
 #include <criterion/criterion.h>
-#include <criterion/logging.h>
-#include <cuda_runtime_api.h>
 
+#include "tests/cuda/devices.h"
 #include "tests/cuda/kernels_in_step.h"
 #include "tests/tasks/properties/properties.h"
 #include "weft/commit.h"
 #include "weft/fri.h"
 #include "weft/quotient.h"
 #include "weft/transcript.h"
-
-static void need_gpu(void)
-{
-    int count = 0;
-    if (cudaGetDeviceCount(&count) != cudaSuccess || !count) {
-        cr_log_warn("%s skipped: there is no GPU", criterion_current_test->name);
-        cr_skip_test();
-    }
-}
 
 static weft_machine machine_with(unsigned gpus)
 {
@@ -29,7 +19,7 @@ static weft_machine machine_with(unsigned gpus)
 #define TEST_PROPERTY(name, cycles)                                                                \
     Test(cuda_kernels, name)                                                                       \
     {                                                                                              \
-        need_gpu();                                                                                \
+        need_gpus(1);                                                                              \
         unsigned count = ((cycles) + 3) / 4 * TRIAL_CYCLE;                                         \
         run_trials(try_##name, machine_with(1), 0, count, execute_in_step, NULL);                  \
         run_trials(try_##name, machine_with(3), count, count / 2, execute_in_step, NULL);          \
@@ -40,7 +30,7 @@ EACH_PROPERTY(TEST_PROPERTY)
 
 static trial begin(weft_field field, unsigned degree)
 {
-    need_gpu();
+    need_gpus(1);
     begin_case();
     random_seed(degree);
     note("%s, degree %u", weft_field_describe(field)->name, degree);

@@ -17,6 +17,7 @@ weft_status run_check(invocation *call);
 weft_status run_prove(invocation *call);
 weft_status run_verify(invocation *call);
 weft_status run_doctor(invocation *call);
+weft_status run_bench(invocation *call);
 
 /* Prints for people, unless --json is given. */
 void say(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));

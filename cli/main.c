@@ -32,6 +32,8 @@ static const command commands[] = {
      OPTIONS_PUBLIC | OPTIONS_ROWS | OPTIONS_PARAMETERS, run_verify},
     {"doctor", "", "Show the devices and memory that Weft would use.", 0, OPTIONS_MACHINE,
      run_doctor},
+    {"bench", " [--shrink N]", "Time hashing, commitments and a proof on the CPUs and GPUs.", 0,
+     OPTIONS_BENCH | OPTIONS_MACHINE, run_bench},
 };
 
 #define COMMAND_COUNT (sizeof commands / sizeof *commands)
@@ -82,7 +84,7 @@ static weft_status run_without_command(invocation *call, const char *word)
     }
     return weft_fail(
         call->error, WEFT_INVALID,
-        "`%s` is not a command: start with example, check, prove, verify or doctor, or "
+        "`%s` is not a command: start with example, check, prove, verify, doctor or bench, or "
         "see `weft --help`",
         word);
 }

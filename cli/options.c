@@ -125,6 +125,8 @@ static const option_kind kinds[] = {
     {OPTIONS_COMMON, "json", NULL, read_flag, AT(json), "print one JSON object"},
     {OPTIONS_EXAMPLE, "log-rows", "N", read_integer, AT(log_rows), "make 2^N rows"},
     {OPTIONS_EXAMPLE, "field", "NAME", read_field, AT(field), "babybear (default) or koalabear"},
+    {OPTIONS_BENCH, "shrink", "N", read_integer, AT(shrink),
+     "divide every height by 2^N (default: to suit the machine)"},
     {OPTIONS_PUBLIC, "public", "V,V,...", read_text, AT(public_values),
      "the public values, or @FILE to read them"},
     {OPTIONS_ROWS, "rows", "N", read_height, AT(rows), "accept only this height"},
@@ -211,6 +213,7 @@ weft_status options_read(command_line *line, int count, char **arguments, unsign
 {
     *line = (command_line){.operands = arguments + 1,
                            .log_rows = WEFT_AUTO,
+                           .shrink = WEFT_AUTO,
                            .runtime = weft_runtime_defaults(),
                            .parameters = weft_stark_defaults()};
     struct option long_options[KIND_COUNT + 1] = {{0}};

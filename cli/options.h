@@ -15,6 +15,7 @@ enum {
     OPTIONS_ROWS = 1 << 6,
     OPTIONS_MACHINE = 1 << 7,
     OPTIONS_PLAN = 1 << 8,
+    OPTIONS_BENCH = 1 << 9,
 };
 
 typedef struct command_line {
@@ -25,6 +26,7 @@ typedef struct command_line {
     const char *public_values;
     weft_field field;
     int log_rows; /* or WEFT_AUTO */
+    int shrink;   /* or WEFT_AUTO */
     size_t rows;
     weft_runtime_options runtime;
     weft_stark_parameters parameters;

@@ -53,11 +53,8 @@ static weft_status write_files(char paths[FILE_COUNT][PATH_MAX], invocation *cal
         writer.air = files[AIR_FILE].stream;
         writer.trace = files[TRACE_FILE].stream;
         writer.public_values = files[PUBLIC_FILE].stream;
-        write_air(&writer, "%sfield %s\nwitness public\n", chosen->comment,
-                  weft_field_describe(writer.field)->name);
-        chosen->write_air(&writer);
         write_trace_header(&writer);
-        chosen->write_trace(&writer);
+        write_example(&writer, chosen);
     }
     return output_finish(files, FILE_COUNT, status, call->error);
 }

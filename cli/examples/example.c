@@ -12,6 +12,14 @@ void write_air(const example_writer *writer, const char *format, ...)
     va_end(arguments);
 }
 
+void write_example(const example_writer *writer, const example *chosen)
+{
+    write_air(writer, "%sfield %s\nwitness public\n", chosen->comment,
+              weft_field_describe(writer->field)->name);
+    chosen->write_air(writer);
+    chosen->write_trace(writer);
+}
+
 void write_trace_header(const example_writer *writer)
 {
     /* Version 1.0. Ten bytes and the dictionary make 128, which aligns the values. */

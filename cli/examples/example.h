@@ -23,6 +23,9 @@ typedef struct example {
 
 extern const example fibonacci_example, poseidon2_example, keccak_example;
 
+/* The AIR, the public values, and the trace's rows without a header. */
+void write_example(const example_writer *writer, const example *chosen);
+
 /* Failures stay on the stream, and are reported when it is closed. */
 void write_air(const example_writer *writer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

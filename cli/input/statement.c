@@ -93,6 +93,21 @@ static weft_status refuse_count(const statement *read, const char *path, weft_er
                      read->public_count);
 }
 
+static weft_status add_public(statement *read, const char *name, const char *option,
+                              weft_error *error)
+{
+    size_t expected = weft_air_describe(read->air)->public_values;
+    read->public_values = calloc(expected + 1, sizeof *read->public_values);
+    if (!read->public_values) {
+        return weft_fail(error, WEFT_EXHAUSTED, "out of memory for the public values");
+    }
+    weft_status status = read_public(read, option, error);
+    if (status == WEFT_OK && read->public_count != expected) {
+        return refuse_count(read, name, error);
+    }
+    return status;
+}
+
 weft_status statement_read(statement *read, const command_line *line, weft_error *error)
 {
     *read = (statement){0};
@@ -100,16 +115,16 @@ weft_status statement_read(statement *read, const command_line *line, weft_error
     if (status != WEFT_OK || (line->dry_run && !line->public_values)) {
         return status;
     }
-    size_t expected = weft_air_describe(read->air)->public_values;
-    read->public_values = calloc(expected + 1, sizeof *read->public_values);
-    if (!read->public_values) {
-        return weft_fail(error, WEFT_EXHAUSTED, "out of memory for the public values");
-    }
-    status = read_public(read, line->public_values ? line->public_values : "", error);
-    if (status == WEFT_OK && read->public_count != expected) {
-        return refuse_count(read, line->operands[0], error);
-    }
-    return status;
+    return add_public(read, line->operands[0], line->public_values ? line->public_values : "",
+                      error);
+}
+
+weft_status statement_parse(statement *read, const char *text, const char *name,
+                            const char *public_values, weft_error *error)
+{
+    *read = (statement){0};
+    weft_status status = weft_air_parse(&read->air, text, strlen(text), name, error);
+    return status == WEFT_OK ? add_public(read, name, public_values, error) : status;
 }
 
 void statement_free(statement *read)

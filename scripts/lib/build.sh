@@ -33,3 +33,12 @@ configure_cuda() {
     "$root/scripts/build-starpu" --cuda >/dev/null
     configure "$@" "-DWEFT_CUDA=$toolkit"
 }
+
+# Prints the path of each shared library that the programs load, except for those of glibc.
+foreign_libraries() {
+    local listing
+    listing=$(ldd "$@")
+    [[ $listing != *'not found'* ]] || die "a library is missing: $listing"
+    grep -vE '^\s*lib(c|m|mvec|dl|rt|pthread|resolv|anl|util)\.so' <<<"$listing" |
+        sed -nE 's/.* => (.*) \(0x.*/\1/p' | sort -u
+}

@@ -117,6 +117,16 @@ static bool is_input(const command_line *line, const char *path)
     return values && values[0] == '@' && same_file(values + 1, path);
 }
 
+/* A device such as /dev/null may take both. */
+static bool is_standard_output(const char *path)
+{
+    struct stat named;
+    struct stat standard;
+    return stat(path, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+           !S_ISCHR(named.st_mode) && named.st_dev == standard.st_dev &&
+           named.st_ino == standard.st_ino;
+}
+
 weft_status output_check_paths(const command_line *line, weft_error *error)
 {
     const char *paths[] = {line->dry_run ? NULL : line->output, line->dot, line->timeline};
@@ -130,6 +140,10 @@ weft_status output_check_paths(const command_line *line, weft_error *error)
         if (is_input(line, path)) {
             return weft_fail(error, WEFT_INVALID, "%s is an input, and will not be overwritten",
                              path);
+        }
+        if (is_standard_output(path)) {
+            return weft_fail(error, WEFT_INVALID,
+                             "%s is the standard output, where the report goes", path);
         }
         if (!resolve(targets[index], folder, path)) {
             return file_failure("write", path, error);

@@ -5,8 +5,9 @@
 
 #define INSTRUCTIONS_PER_SECOND 8e9
 
-/* More tasks than this for each worker would not balance the load any better. */
-#define TASKS_PER_CPU 24.0
+/* More tasks than this would not balance the load any better. */
+#define TASKS_PER_CPU 8.0
+#define SPARE_TASKS 32.0
 
 /* An H100 in all, one of its threads, and a launch. */
 #define GPU_INSTRUCTIONS_PER_SECOND 2e13
@@ -71,7 +72,7 @@ static double cpu_tasks(const weft_graph *graph, double operations)
 {
     double seconds = weft_cpu_seconds(graph, (weft_cost){operations, operations, 0});
     unsigned cpus = graph->machine.cpus;
-    return cpus == 1 ? 1 : fmin(seconds / graph->machine.grain, TASKS_PER_CPU * cpus);
+    return cpus == 1 ? 1 : fmin(seconds / graph->machine.grain, SPARE_TASKS + TASKS_PER_CPU * cpus);
 }
 
 size_t weft_task_count(const weft_graph *graph, double operations, size_t limit)

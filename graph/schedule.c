@@ -26,7 +26,13 @@ void weft_list_normalise(index_list *list)
     if (list->count < 2) {
         return;
     }
-    qsort(list->items, list->count, sizeof *list->items, compare_indices);
+    size_t ascending = 1;
+    while (ascending < list->count && list->items[ascending - 1] <= list->items[ascending]) {
+        ascending++;
+    }
+    if (ascending < list->count) {
+        qsort(list->items, list->count, sizeof *list->items, compare_indices);
+    }
     size_t kept = 1;
     for (size_t i = 1; i < list->count; i++) {
         if (list->items[i] != list->items[kept - 1]) {
@@ -59,6 +65,11 @@ void weft_schedule_build(schedule *plan, weft_graph *graph)
     plan->units = weft_graph_allocate(graph, graph->task_count, sizeof *plan->units);
     plan->buffers = weft_graph_allocate(graph, graph->buffer_count, sizeof *plan->buffers);
     plan->slot_bytes = weft_graph_allocate(graph, graph->buffer_count, sizeof *plan->slot_bytes);
+    for (size_t t = 0; t < graph->task_count; t++) {
+        bool on_cpu = !graph->sharded || graph->tasks[t].place == ON_HOST;
+        size_t scratch = on_cpu ? weft_round_up(graph->tasks[t].scratch, SLOT_ALIGNMENT) : 0;
+        plan->scratch = scratch > plan->scratch ? scratch : plan->scratch;
+    }
     if (!graph->status) {
         weft_schedule_find_units(plan);
     }
@@ -66,11 +77,6 @@ void weft_schedule_build(schedule *plan, weft_graph *graph)
         weft_schedule_assign_slots(plan);
     }
     find_critical_path(plan);
-    for (size_t t = 0; t < graph->task_count; t++) {
-        bool on_cpu = !graph->sharded || graph->tasks[t].place == ON_HOST;
-        size_t scratch = on_cpu ? weft_round_up(graph->tasks[t].scratch, SLOT_ALIGNMENT) : 0;
-        plan->scratch = scratch > plan->scratch ? scratch : plan->scratch;
-    }
 }
 
 void weft_schedule_release(schedule *plan)

@@ -114,8 +114,14 @@ void weft_schedule_assign_slots(schedule *plan)
         return;
     }
     fill_slots(plan, slots, false);
-    if (plan->bytes > plan->graph->machine.memory) {
+    const weft_machine *machine = &plan->graph->machine;
+    size_t roomy = plan->bytes;
+    if (roomy + machine->cpus * plan->scratch > machine->memory) {
         fill_slots(plan, slots, true);
+    }
+    /* Filling slots greedily can also make them larger. */
+    if (plan->bytes > roomy) {
+        fill_slots(plan, slots, false);
     }
     for (size_t u = 0; u < plan->unit_count; u++) {
         order_reuse(plan, &plan->units[u]);

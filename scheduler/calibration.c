@@ -1,5 +1,6 @@
 #include "scheduler/calibration.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -17,6 +18,23 @@
 
 static const char marker[] = "complete";
 
+/* The marker has this size, so that a file that is cut short or lost does not go unnoticed. */
+static off_t measurement_bytes(int folder)
+{
+    int bus = openat(folder, "bus", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = bus < 0 ? NULL : fdopendir(bus);
+    off_t bytes = 0;
+    for (struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
+        struct stat file;
+        bytes +=
+            fstatat(bus, entry->d_name, &file, 0) == 0 && S_ISREG(file.st_mode) ? file.st_size : 0;
+    }
+    if (listing) {
+        (void)closedir(listing);
+    }
+    return bytes;
+}
+
 static bool lock_folder(calibration *files)
 {
     struct statvfs disk;
@@ -30,7 +48,10 @@ static bool lock_folder(calibration *files)
         (void)close(files->folder);
         return false;
     }
-    files->complete = unlinkat(files->folder, marker, 0) == 0;
+    struct stat mark;
+    files->complete = fstatat(files->folder, marker, &mark, 0) == 0 &&
+                      unlinkat(files->folder, marker, 0) == 0 &&
+                      mark.st_size == measurement_bytes(files->folder);
     return true;
 }
 
@@ -92,7 +113,11 @@ void weft_calibration_close(calibration *files, bool started)
     if (files->temporary) {
         (void)nftw(files->path, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     } else if (started) {
-        (void)mknodat(files->folder, marker, S_IFREG | S_IRUSR | S_IWUSR, 0);
+        int mark = openat(files->folder, marker, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+        if (mark >= 0) {
+            files->complete = ftruncate(mark, measurement_bytes(files->folder)) == 0;
+            (void)close(mark);
+        }
     }
     (void)close(files->folder);
 }

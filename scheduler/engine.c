@@ -1,10 +1,13 @@
 #include "scheduler/engine.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <starpu.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "scheduler/calibration.h"
 #include "scheduler/environment.h"
@@ -15,7 +18,14 @@ static struct {
     size_t gpu_memory;
     unsigned claims, wakes;
     bool started;
+    _Atomic pid_t owner; /* of the workers, while they exist */
 } engine = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+bool weft_engine_inherited(void)
+{
+    pid_t owner = atomic_load(&engine.owner);
+    return owner && owner != getpid();
+}
 
 weft_status weft_engine_claim(const weft_machine *machine, weft_error *error)
 {
@@ -41,11 +51,12 @@ weft_status weft_engine_claim(const weft_machine *machine, weft_error *error)
 void weft_engine_release(void)
 {
     pthread_mutex_lock(&engine.lock);
-    if (--engine.claims == 0 && engine.started) {
+    if (--engine.claims == 0 && engine.started && !weft_engine_inherited()) {
         /* Shutting down while paused aborts. */
         starpu_resume();
         starpu_shutdown();
         engine.started = false;
+        atomic_store(&engine.owner, 0);
     }
     pthread_mutex_unlock(&engine.lock);
 }
@@ -82,8 +93,46 @@ static int initialise(const calibration *files)
     return failure;
 }
 
+static void *wait_for_lock(void *lock)
+{
+    pthread_mutex_lock(lock);
+    pthread_mutex_unlock(lock);
+    return NULL;
+}
+
+/* StarPU aborts when it cannot have a thread or open a file, so this tries first. Returns errno. */
+static int try_resources(void)
+{
+    int pipes[2][2] = {{-1, -1}, {-1, -1}};
+    int failure = pipe(pipes[0]) || pipe(pipes[1]) ? errno : 0;
+    for (int i = 0; i < 4 && pipes[i / 2][i % 2] >= 0; i++) {
+        (void)close(pipes[i / 2][i % 2]);
+    }
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_t threads[STARPU_NMAXWORKERS + 1];
+    unsigned count = 0;
+    pthread_mutex_lock(&gate);
+    /* One more, whose stack stands for what StarPU allocates. */
+    while (!failure && count <= engine.cpus + engine.gpus) {
+        failure = pthread_create(&threads[count], NULL, wait_for_lock, &gate);
+        count += !failure;
+    }
+    pthread_mutex_unlock(&gate);
+    while (count) {
+        pthread_join(threads[--count], NULL);
+    }
+    return failure;
+}
+
 static weft_status start(hwloc_topology_t topology, weft_error *error)
 {
+    int lacking = try_resources();
+    if (lacking) {
+        return weft_fail(
+            error, WEFT_EXHAUSTED,
+            "a limit on memory, threads or open files leaves no room for %u workers: %s",
+            engine.cpus + engine.gpus, strerror(lacking));
+    }
     calibration files;
     weft_status status = weft_calibration_open(&files, error);
     if (status) {
@@ -107,11 +156,15 @@ static weft_status start(hwloc_topology_t topology, weft_error *error)
     }
     starpu_execute_on_each_worker(bind_worker, topology, STARPU_CPU | STARPU_CUDA);
     engine.started = true;
+    atomic_store(&engine.owner, getpid());
     return WEFT_OK;
 }
 
 weft_status weft_engine_wake(hwloc_topology_t topology, weft_error *error)
 {
+    if (weft_engine_inherited()) {
+        return weft_fail(error, WEFT_INVALID, "the workers did not survive a fork");
+    }
     weft_status status = WEFT_OK;
     pthread_mutex_lock(&engine.lock);
     if (!engine.started) {

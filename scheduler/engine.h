@@ -12,6 +12,9 @@ void weft_engine_release(void);
 weft_status weft_engine_wake(hwloc_topology_t topology, weft_error *error);
 void weft_engine_rest(void);
 
+/* Whether this process was forked from one that had workers. It has none, and can get none. */
+bool weft_engine_inherited(void);
+
 /* Fills in StarPU's version and limit. */
 void weft_engine_describe(weft_runtime_info *info);
 

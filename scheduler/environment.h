@@ -1,5 +1,5 @@
 /* The settings that StarPU and hwloc take only from the environment. They are set while those
- * libraries start, and then taken out again. A variable that the user has set stays as it is. */
+ * libraries start, and the environment is then put back as it was. */
 #ifndef WEFT_SCHEDULER_ENVIRONMENT_H
 #define WEFT_SCHEDULER_ENVIRONMENT_H
 
@@ -8,6 +8,8 @@
 typedef struct saved_environment {
     const char *added[16];
     size_t count;
+    char *hidden[64]; /* the user's entries, in order */
+    size_t hidden_count;
 } saved_environment;
 
 /* `calibration` is the folder for StarPU's measurements, or NULL when only hwloc starts. */

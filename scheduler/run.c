@@ -87,7 +87,7 @@ weft_status weft_run_execute(weft_run *run, const weft_observer *observer, weft_
     }
     run->started = weft_clock();
     progress state = {observer, run->started};
-    if (run->plan->info.on_calling_thread) {
+    if (run->plan->info.on_calling_thread || (weft_engine_inherited() && !run->plan->info.gpus)) {
         run_here(run, &state);
     } else {
         status = run_on_workers(run, &state, error);

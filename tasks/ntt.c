@@ -4,6 +4,9 @@
 /* Fewer columns than this of a long row waste most of each cache line that is read. */
 #define LINE_COLUMNS 16
 
+/* All workers together take this much scratch, or a 32nd of the output if that is more. */
+#define SPARE_SCRATCH ((size_t)16 << 20)
+
 static size_t column_tasks(const weft_graph *graph, const transform *job)
 {
     size_t wanted = weft_task_count(graph, weft_transform_operations(job), SIZE_MAX);
@@ -18,10 +21,12 @@ static size_t blocks_per_column(const weft_graph *graph, const transform *job)
     if (machine->gpus || columns >= machine->cpus) {
         return 1;
     }
+    size_t cosets = job->views[TRANSFORM_OUTPUT].rows / job->rows;
     /* Each block is passed over several times, by a task each. */
     double operations = weft_transform_operations(job) / (double)columns / 8;
     return weft_task_count(graph, operations,
-                           size_min(job->rows / VECTOR_ROWS / 4, 4 * machine->cpus / columns));
+                           size_min(job->rows / VECTOR_ROWS / 4,
+                                    8 * (size_t)machine->cpus / columns / size_max(2, cosets)));
 }
 
 static void record(weft_graph *graph, const transform *job)
@@ -41,8 +46,10 @@ static transform describe(weft_graph *graph, weft_domain *domain, weft_view out,
     const weft_machine *machine = weft_graph_machine(graph);
     transform job = {domain, rows, .steps = {.target.field = field, .source_coset = source_coset}};
     job.views[TRANSFORM_OUTPUT] = out;
-    job.steps.streams =
-        out.rows * out.columns * sizeof(uint32_t) > machine->shared_cache * machine->cpus;
+    size_t bytes = out.rows * out.columns * sizeof(uint32_t);
+    job.scratch = size_min(machine->shared_cache,
+                           size_max(bytes / 32, SPARE_SCRATCH) / size_max(1, machine->cpus));
+    job.steps.streams = bytes > machine->shared_cache * machine->cpus;
     if (interpolates) {
         job.views[TRANSFORM_INVERSE] =
             weft_twiddles(graph, domain, true, 0, (source_coset + 1) * rows);
@@ -206,7 +213,7 @@ static size_t fused_tasks(const weft_graph *graph, const transform *job, weft_so
         return tasks;
     }
     size_t fewer = size_min(tasks, size_max(1, source.columns / LINE_COLUMNS));
-    return fewer == tasks || fewer >= 4 * (size_t)machine->cpus ? fewer : 0;
+    return fewer == tasks || fewer >= 2 * (size_t)machine->cpus ? fewer : 0;
 }
 
 weft_loaded weft_extend_source(weft_graph *graph, weft_domain *domain, weft_source source,

@@ -66,9 +66,9 @@ double weft_transform_operations(const transform *job)
 }
 
 /* Columns are worked on in scratch while that stays in the caches. */
-static size_t scratch_columns(const weft_machine *machine, const transform *job)
+static size_t scratch_columns(const transform *job)
 {
-    size_t fitting = machine->shared_cache / (job->rows * sizeof(uint32_t));
+    size_t fitting = job->scratch / (job->rows * sizeof(uint32_t));
     size_t columns = job->views[TRANSFORM_OUTPUT].columns;
     if (!job->views[TRANSFORM_FORWARD].buffer || fitting < 2) {
         return 0;
@@ -78,13 +78,13 @@ static size_t scratch_columns(const weft_machine *machine, const transform *job)
     }
     size_t group =
         size_min(columns, fitting / 4 < GROUP_COLUMNS ? FEWEST_GROUP_COLUMNS : GROUP_COLUMNS);
-    return group <= fitting ? group : 0;
+    return group < fitting ? group : 0;
 }
 
 void weft_transform_task(weft_graph *graph, transform job)
 {
     job.steps.target = weft_target(graph, job.steps.target.field, job.rows);
-    job.steps.group = scratch_columns(weft_graph_machine(graph), &job);
+    job.steps.group = scratch_columns(&job);
     weft_add_task(graph, job.views[TRANSFORM_SOURCE].buffer ? &transform_kind : &in_place_kind,
                   job.views, TRANSFORM_VIEWS, &job.steps, sizeof job.steps);
 }

@@ -9,6 +9,7 @@ typedef struct transform {
     size_t rows; /* of the source, and of each coset */
     weft_view views[TRANSFORM_VIEWS];
     transform_arguments steps;
+    size_t scratch; /* the most bytes that a task may take */
 } transform;
 
 /* Instructions for all of it. */

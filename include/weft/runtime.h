@@ -20,7 +20,8 @@ WEFT_API weft_runtime_options weft_runtime_defaults(void);
 
 /* `options` may be NULL. Workers start when a plan first needs them, and sleep between runs. They
  * belong to the process, so runtimes that exist at the same time must ask for the same devices;
- * one with a single CPU and no GPU runs on the calling thread, and goes with any other. */
+ * one with a single CPU and no GPU runs on the calling thread, and goes with any other. In a child
+ * forked while they exist, plans for CPUs run on the calling thread, and those for GPUs fail. */
 WEFT_API weft_status weft_runtime_create(weft_runtime **runtime,
                                          const weft_runtime_options *options, weft_error *error);
 

@@ -11,6 +11,7 @@
 #define WEFT_MAX_LOG_FINAL_LENGTH 16
 #define WEFT_MAX_CAP_HEIGHT 16
 #define WEFT_MAX_QUERIES 4096
+#define WEFT_MAX_FINAL_WORK (1U << 23) /* the queries times the final length */
 
 /* Each int may be WEFT_AUTO. Weft chooses those to reach `security`, and never changes the rest. */
 typedef struct weft_stark_parameters {
@@ -98,8 +99,9 @@ typedef struct weft_proof_info {
 /* Verifies a proof file, on the calling thread and without a runtime. WEFT_OK means accepted;
  * WEFT_REJECTED a false or too weak proof; WEFT_INVALID bytes that are no proof, or bad arguments.
  *
- * The hash and every WEFT_AUTO of `parameters` (NULL for the defaults) come from the file, whose
- * security level is then computed afresh; one that is set must match. `info` may be NULL. */
+ * Every WEFT_AUTO of `parameters` (NULL for the defaults) comes from the file, whose security level
+ * is then computed afresh; a parameter that is set must match. The default hash accepts any: to
+ * insist on BLAKE3, set `transcript` to it. `info` may be NULL. */
 WEFT_API weft_status weft_stark_verify(weft_proof_info *info, const weft_air *air,
                                        const uint8_t *bytes, size_t size,
                                        const weft_stark_claim *claim,

@@ -57,6 +57,10 @@ weft_status weft_header_decode(weft_proof_info *info, weft_field field, const ui
         return weft_fail(error, WEFT_REJECTED, "the proof is not over %s, the field of the AIR",
                          weft_field_describe(field)->name);
     }
+    if (info->parameters.hash != WEFT_BLAKE3 && info->parameters.hash != bytes[AT_HASH]) {
+        return weft_fail(error, WEFT_REJECTED, "the proof's trees are not %s",
+                         weft_hash_name(info->parameters.hash));
+    }
     info->parameters.hash = (weft_hash)bytes[AT_HASH];
     info->rows = bytes[AT_LOG_ROWS] < 32 ? two_to(bytes[AT_LOG_ROWS]) : 0;
     bytes += AT_NUMBERS;

@@ -102,8 +102,8 @@ static weft_status check_constants(weft_field field, unsigned width,
 }
 
 /* The checks that do not depend on the height. They let WEFT_AUTO through. */
-static weft_status check_ranges(const weft_stark_parameters *parameters, weft_field field,
-                                weft_error *error)
+weft_status weft_parameters_check(const weft_stark_parameters *parameters, weft_field field,
+                                  weft_error *error)
 {
     if ((unsigned)parameters->hash >= WEFT_HASH_COUNT) {
         return weft_fail(error, WEFT_INVALID, "there is no hash number %d", (int)parameters->hash);
@@ -245,7 +245,7 @@ weft_status weft_stark_resolve(weft_stark_parameters *parameters, weft_security 
     weft_status status = weft_air_accept_rows(air, rows, error);
     if (status == WEFT_OK) {
         shape.log_rows = (unsigned)__builtin_ctzll(rows);
-        status = check_ranges(parameters, shape.air->field, error);
+        status = weft_parameters_check(parameters, shape.air->field, error);
     }
     if (status == WEFT_OK) {
         status = check_height(parameters, &shape, error);
@@ -274,6 +274,12 @@ weft_status weft_stark_resolve(weft_stark_parameters *parameters, weft_security 
             given.security, shape.log_rows, weft_hash_name(given.hash), level,
             shape.air->constraints ? "" : ", since it has no constraints");
     }
+    if ((size_t)chosen.queries << chosen.log_final_length > WEFT_MAX_FINAL_WORK) {
+        return weft_fail(error, WEFT_INVALID,
+                         "%d queries of a final polynomial of 2^%d coefficients are more than a "
+                         "verifier evaluates",
+                         chosen.queries, chosen.log_final_length);
+    }
     *parameters = chosen;
     if (security) {
         *security = (weft_security){level, weft_proven_level(&shape, &chosen)};
@@ -296,7 +302,7 @@ weft_status weft_stark_seed(uint8_t seed[WEFT_SEED_SIZE], const weft_air *air,
         return weft_fail(error, WEFT_INVALID, "a seed needs an AIR, parameters and room");
     }
     weft_field field = weft_air_describe(air)->field;
-    weft_status status = check_ranges(resolved, field, error);
+    weft_status status = weft_parameters_check(resolved, field, error);
     if (status != WEFT_OK) {
         return status;
     }

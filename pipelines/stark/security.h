@@ -21,7 +21,11 @@ typedef struct weft_soundness {
     double collision; /* of the hash */
 } weft_soundness;
 
-/* Every function takes parameters that are resolved and in range. */
+/* Checks the range of each parameter that is set. */
+weft_status weft_parameters_check(const weft_stark_parameters *parameters, weft_field field,
+                                  weft_error *error);
+
+/* Every other function takes parameters that are resolved and in range. */
 weft_soundness weft_conjectured_soundness(const weft_statement_shape *shape,
                                           const weft_stark_parameters *parameters);
 double weft_conjectured_bits_per_query(const weft_statement_shape *shape,

@@ -1,6 +1,7 @@
 /* Which GPUs can be used, and if none, why. */
 #include <cuda_runtime_api.h>
 #include <starpu.h>
+#include <stdlib.h>
 
 #include "scheduler/gpu/gpu.h"
 
@@ -42,6 +43,12 @@ void weft_gpus_find(weft_machine *machine, weft_runtime_info *info)
     }
     machine->gpus = (unsigned)count;
     machine->gpu_memory = (memory / MEBIBYTE * 9 + 9) / 10 * MEBIBYTE;
+    /* StarPU's own limit holds for plans too. */
+    const char *limit = getenv("STARPU_LIMIT_CUDA_MEM");
+    size_t mebibytes = limit ? strtoul(limit, NULL, 10) : 0;
+    if (mebibytes && mebibytes < machine->gpu_memory / MEBIBYTE) {
+        machine->gpu_memory = mebibytes * MEBIBYTE;
+    }
     (void)snprintf(info->gpu_note, sizeof info->gpu_note, "%d x %.160s, %zu MiB each", count,
                    device.name, memory / MEBIBYTE);
 }

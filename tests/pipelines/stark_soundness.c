@@ -274,6 +274,11 @@ Test(soundness, a_header_that_differs_from_what_is_set)
     require_success(verify_strictly(proof, &parameters), &error);
     parameters.queries++;
     require_failure(verify_strictly(proof, &parameters), &error, WEFT_REJECTED, "queries is 4");
+    parameters.queries = WEFT_MAX_QUERIES + 1;
+    require_failure(verify_strictly(proof, &parameters), &error, WEFT_INVALID, "queries");
+    weft_stark_parameters pinned = weft_stark_defaults();
+    pinned.hash = parameters.hash == WEFT_POSEIDON2_24 ? WEFT_POSEIDON2_16 : WEFT_POSEIDON2_24;
+    require_failure(verify_strictly(proof, &pinned), &error, WEFT_REJECTED, "trees are not");
 }
 
 static void expect_out_of_range(forgery *made, int *parameter, int value, const char *cause)

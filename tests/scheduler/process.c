@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -236,4 +237,36 @@ Test(process, one_cpu_and_the_verifier_start_nothing)
     cr_expect(count_paths(THREADS) == threads && count_paths("*") == 0);
     weft_air_destroy(made.air);
     weft_runtime_destroy(runtime);
+}
+
+Test(process, a_forked_child_runs_plans_itself)
+{
+    weft_runtime *runtime = used_runtime(2);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        uint32_t cpus = use_workers(runtime);
+        weft_runtime_destroy(runtime);
+        _exit(cpus ? 0 : 1);
+    }
+    int status = 1;
+    cr_assert(waitpid(child, &status, 0) == child && status == 0);
+    weft_runtime_destroy(runtime);
+}
+
+#define DOCTOR "export XDG_CACHE_HOME=$PWD/cache; weft doctor --cpus 2"
+
+Test(process, damaged_calibration_and_bad_variables_do_not_abort)
+{
+    cli_expect(cli_run(DOCTOR), 0, "ok");
+    cli_expect(cli_run("truncate -s 0 cache/weft/calibration/*/bus/*.config && " DOCTOR), 0, "ok");
+    cli_expect(
+        cli_run(
+            "export STARPU_NCPU=abc STARPU_HOSTNAME=a/b STARPU_PERF_MODEL_DIR=/proc/x; " DOCTOR),
+        0, "ok");
+}
+
+Test(process, too_few_open_files_are_an_error)
+{
+    cli_expect(cli_run("exec 3>&- 4>&- 5>&-; ulimit -n 6; " DOCTOR), 3, "open files");
 }

@@ -1,6 +1,7 @@
 /* Verifying a proof file, or Plonky3's bare bytes. */
 #include <stdlib.h>
 
+#include "pipelines/stark/security.h"
 #include "pipelines/stark/verifier/verifier.h"
 
 /* The height and the parameters come from the prover, so a fault in them is a rejection. */
@@ -12,11 +13,20 @@ static weft_status accept_shape(stark_shape *shape, const weft_air *air,
                          pinned_rows);
     }
     weft_error cause;
-    if (weft_shape_create(shape, air, info->rows, &info->parameters, &cause)) {
-        return weft_fail(error, WEFT_REJECTED, "the proof's height or parameters are refused: %s",
-                         cause.message);
+    if (!weft_shape_create(shape, air, info->rows, &info->parameters, &cause)) {
+        return WEFT_OK;
     }
-    return WEFT_OK;
+    weft_stark_parameters any_level = info->parameters;
+    weft_security level;
+    any_level.security = 0;
+    if (any_level.queries != WEFT_AUTO &&
+        !weft_stark_resolve(&any_level, &level, air, info->rows, NULL)) {
+        return weft_fail(error, WEFT_REJECTED,
+                         "the proof has %u bits of security, and %u are required",
+                         level.conjectured, info->parameters.security);
+    }
+    return weft_fail(error, WEFT_REJECTED, "the proof's height or parameters are refused: %s",
+                     cause.message);
 }
 
 static weft_status check(const stark_shape *shape, const stark_proof *proof,
@@ -40,6 +50,12 @@ static weft_status verify(weft_proof_info *info, const weft_air *air, const uint
     weft_proof_info found = {.parameters = parameters ? *parameters : weft_stark_defaults()};
     weft_status status =
         weft_air_accept_public(air, given.public_values, given.public_count, error);
+    /* A file names its own hash, which is taken to suit the transcript that the caller has set. */
+    weft_stark_parameters asked = found.parameters;
+    if (has_header && asked.hash == WEFT_BLAKE3 && asked.transcript > WEFT_BLAKE3) {
+        asked.hash = WEFT_POSEIDON2_16;
+    }
+    status = status ? status : weft_parameters_check(&asked, weft_air_describe(air)->field, error);
     if (status) {
         return status;
     }

@@ -32,6 +32,23 @@ static double seconds_on_gpus(const sharding *shards, const schedule *sharded)
            GRAINS_WORTH_DISPATCHING * shards->graph->machine.grain;
 }
 
+void weft_plan_learn(const weft_plan *plan, double seconds)
+{
+    /* A run much shorter than a grain shows the clock's noise. The mean is geometric, and gives the
+     * latest run a quarter of the weight, so that one run beside others does not turn the choice.
+     */
+    _Atomic double *pace = &plan->runtime->pace[plan->info.gpus > 0];
+    if (plan->estimate > plan->runtime->machine.grain && isfinite(plan->estimate)) {
+        atomic_store(pace, pow(atomic_load(pace), 0.75) * pow(seconds / plan->estimate, 0.25));
+    }
+}
+
+static bool gpus_are_faster(const weft_plan *plan, double estimate)
+{
+    _Atomic double *pace = plan->runtime->pace;
+    return estimate * atomic_load(&pace[1]) < plan->estimate * atomic_load(&pace[0]);
+}
+
 /* Replaces the schedule with that of the sharded graph, unless the CPUs would be faster. */
 static void try_gpus(weft_plan *plan)
 {
@@ -52,7 +69,8 @@ static void try_gpus(weft_plan *plan)
         weft_graph_fail(plan->graph, WEFT_EXHAUSTED,
                         "a task needs %zu KiB on one GPU, which has %zu KiB",
                         shards->largest_unit >> 10, machine->gpu_memory >> 10);
-    } else if (fits && shards->gpus && seconds_on_gpus(shards, &sharded) < seconds_on_cpus(plan)) {
+    } else if (fits && shards->gpus && gpus_are_faster(plan, seconds_on_gpus(shards, &sharded))) {
+        plan->estimate = seconds_on_gpus(shards, &sharded);
         weft_schedule_release(&plan->schedule);
         plan->schedule = sharded;
         return;
@@ -138,6 +156,7 @@ weft_status weft_plan_create(weft_plan **plan, weft_runtime *runtime, weft_graph
     *made = (weft_plan){runtime, .graph = graph};
     weft_schedule_build(&made->schedule, graph);
     schedule on_cpus = made->schedule;
+    made->estimate = seconds_on_cpus(made);
     if (!graph->status && graph->machine.gpus) {
         try_gpus(made);
     }

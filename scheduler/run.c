@@ -93,7 +93,10 @@ weft_status weft_run_execute(weft_run *run, const weft_observer *observer, weft_
         status = run_on_workers(run, &state, error);
     }
     if (!status) {
-        run->executed = true;
+        if (run->warm) {
+            weft_plan_learn(run->plan, weft_clock() - run->started);
+        }
+        run->executed = run->warm = true;
         weft_report_finish(observer, run);
     }
     return status;

@@ -71,6 +71,8 @@ static weft_status configure(weft_runtime *runtime, const weft_runtime_options *
     machine->isa = options->isa == WEFT_ISA_BEST ? weft_isa_best() : options->isa;
     machine->memory = options->memory ? options->memory : machine->memory;
     machine->grain = options->grain > 0 ? options->grain : DEFAULT_GRAIN;
+    atomic_init(&runtime->pace[0], 1);
+    atomic_init(&runtime->pace[1], 1);
     runtime->launch_singly = options->launch_singly;
     status = choose_devices(runtime, options, error);
     if (!status && (machine->cpus > 1 || machine->gpus)) {

@@ -15,6 +15,8 @@ struct weft_runtime {
     hwloc_topology_t topology;
     bool has_workers;
     bool launch_singly;
+    /* How many times its estimate a warm run has lately taken, on the CPUs and on the GPUs. */
+    _Atomic double pace[2];
 
     pthread_mutex_t lock; /* guards the rest */
     size_t reserved;      /* bytes of all runs, open or idle */
@@ -28,6 +30,7 @@ struct weft_plan {
     schedule schedule; /* of the graph that runs: that one, or else the recorded one */
     size_t *offsets;   /* in a run's arena, of each recorded buffer; or NO_INDEX */
     size_t buffer_bytes, arena_bytes;
+    double estimate; /* seconds for a run, by the cost formulas */
     weft_plan_info info;
 };
 
@@ -42,7 +45,7 @@ struct weft_run {
     weft_phase_time *phases;
     weft_device_use *devices;
     double started;
-    bool executed;
+    bool executed, warm;
     struct dispatch *dispatch;
     struct gpu_run *gpu;
 
@@ -53,6 +56,9 @@ struct weft_run {
 };
 
 double weft_clock(void);
+
+/* Has later plans chosen between CPUs and GPUs by how long this one really takes. */
+void weft_plan_learn(const weft_plan *plan, double seconds);
 
 /* Runs a unit's tasks on the calling thread, and notes the event. */
 void weft_run_unit(weft_run *run, size_t unit, unsigned cpu);

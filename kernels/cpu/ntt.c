@@ -45,8 +45,7 @@ INLINE void layer(vec x[4][ROWS], const factor *twiddles, int parts, int apart, 
     vec high[2 * ROWS];
     factor own[2 * ROWS];
     const int count = parts / 2 * ROWS;
-    EACH_OF(i)
-    {
+    EACH_OF(i) {
         int part = i / ROWS * (apart == 1 ? 2 : 1);
         low[i] = x[part][i % ROWS];
         high[i] = x[part + apart][i % ROWS];
@@ -54,8 +53,7 @@ INLINE void layer(vec x[4][ROWS], const factor *twiddles, int parts, int apart, 
     }
     inverse ? bundle_inverse(low, high, own, true, count)
             : bundle_forward(low, high, own, true, count);
-    EACH_OF(i)
-    {
+    EACH_OF(i) {
         int part = i / ROWS * (apart == 1 ? 2 : 1);
         x[part][i % ROWS] = low[i];
         x[part + apart][i % ROWS] = high[i];
@@ -72,8 +70,7 @@ INLINE void butterflies(uint32_t *const *out, const uint32_t *const *in, size_t 
     const int count = parts * ROWS;
     for (size_t row = 0; row < rows; row += (size_t)ROWS * LANES) {
         vec x[4][ROWS];
-        EACH_OF(i)
-        {
+        EACH_OF(i) {
             x[i / ROWS][i % ROWS] = vec_load(in[i / ROWS] + row + (size_t)i % ROWS * LANES);
         }
         if (inverse && parts == 4) {
@@ -83,8 +80,7 @@ INLINE void butterflies(uint32_t *const *out, const uint32_t *const *in, size_t 
         if (!inverse && parts == 4) {
             layer(x, inner, parts, 1, false);
         }
-        EACH_OF(i)
-        {
+        EACH_OF(i) {
             vec_store(out[i / ROWS] + row + (size_t)i % ROWS * LANES, x[i / ROWS][i % ROWS]);
         }
     }

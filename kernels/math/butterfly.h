@@ -57,12 +57,10 @@ INLINE vec domain_points(weft_tile table, size_t row, uint32_t shift)
 INLINE void bundle_lower(vec *x, int count)
 {
     vec less[BUNDLE];
-    EACH_OF(i)
-    {
+    EACH_OF(i) {
         less[i] = x[i] - MODULUS;
     }
-    EACH_OF(i)
-    {
+    EACH_OF(i) {
         x[i] = vec_min(x[i], less[i]);
     }
 }
@@ -70,25 +68,21 @@ INLINE void bundle_lower(vec *x, int count)
 /* From any words to [0, p). */
 INLINE void bundle_turn(vec *x, const factor *by, bool uniform, int count)
 {
+    vec low[BUNDLE];
     wide products[BUNDLE];
-    vec excess[BUNDLE];
-    EACH_OF(i)
-    {
+    EACH_OF(i) {
+        low[i] = x[i] * by[i].canonical;
         products[i] =
             uniform ? wide_scale(x[i], by[i].quotient) : wide_multiply(x[i], by[i].quotient);
     }
-    EACH_OF(i)
-    {
-        excess[i] = wide_high(products[i]);
-        x[i] *= by[i].canonical;
+    EACH_OF(i) {
+        x[i] = wide_high(products[i]);
     }
-    EACH_OF(i)
-    {
-        excess[i] = vec_times(excess[i], MODULUS);
+    EACH_OF(i) {
+        x[i] = vec_times(x[i], MODULUS);
     }
-    EACH_OF(i)
-    {
-        x[i] -= excess[i];
+    EACH_OF(i) {
+        x[i] = low[i] - x[i];
     }
     bundle_lower(x, count);
 }
@@ -96,32 +90,22 @@ INLINE void bundle_turn(vec *x, const factor *by, bool uniform, int count)
 /* (x + t y, x - t y), from and to [0, 2p). */
 INLINE void bundle_forward(vec *x, vec *y, const factor *twiddles, bool uniform, int count)
 {
-    vec raised[BUNDLE];
-    bundle_turn(y, twiddles, uniform, count);
     bundle_lower(x, count);
-    EACH_OF(i)
-    {
-        raised[i] = x[i] + MODULUS;
-    }
-    EACH_OF(i)
-    {
+    bundle_turn(y, twiddles, uniform, count);
+    EACH_OF(i) {
+        vec difference = x[i] - y[i] + MODULUS;
         x[i] += y[i];
-        y[i] = raised[i] - y[i];
+        y[i] = difference;
     }
 }
 
 /* (x + y, (x - y) t). */
 INLINE void bundle_inverse(vec *x, vec *y, const factor *twiddles, bool uniform, int count)
 {
-    EACH_OF(i)
-    {
-        vec difference = x[i] - y[i];
+    EACH_OF(i) {
+        vec difference = x[i] - y[i] + MODULUS;
         x[i] += y[i];
         y[i] = difference;
-    }
-    EACH_OF(i)
-    {
-        y[i] += MODULUS;
     }
     bundle_lower(x, count);
     bundle_turn(y, twiddles, uniform, count);

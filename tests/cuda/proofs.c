@@ -292,6 +292,24 @@ Test(cuda_proofs, concurrent_plans_spread_over_the_gpus)
 }
 
 #ifdef WEFT_EMULATED
+/* The emulator is thousands of times slower than the formulas suppose. */
+Test(cuda_proofs, measurements_overrule_the_formulas)
+{
+    need_gpus(1);
+    job wide = wide_job(12, 300);
+    weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1, .gpus = 1});
+    for (unsigned expected = 2; expected--;) {
+        weft_stark_prover *prover =
+            prover_of(runtime, &wide.of, &wide.parameters, wide.trace.layout);
+        cr_assert_eq(weft_plan_describe(weft_stark_prover_plan(prover))->gpus, expected);
+        for (int time = 0; time < 3; time++) {
+            prove(&wide, prover, NULL);
+        }
+        weft_stark_prover_destroy(prover);
+    }
+    weft_runtime_destroy(runtime);
+}
+
 /* With `lasting` false the fault strikes once, and the same prover must then succeed. */
 static void survive(const char *fault, const char *when, const char *message, bool lasting)
 {

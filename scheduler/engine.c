@@ -27,11 +27,11 @@ bool weft_engine_inherited(void)
     return owner && owner != getpid();
 }
 
-weft_status weft_engine_claim(const weft_machine *machine, weft_error *error)
+weft_status weft_engine_claim(const weft_machine *machine, unsigned cpus, weft_error *error)
 {
     weft_status status = WEFT_OK;
     pthread_mutex_lock(&engine.lock);
-    if (engine.claims && (engine.cpus != machine->cpus || engine.gpus != machine->gpus ||
+    if (engine.claims && (engine.cpus != cpus || engine.gpus != machine->gpus ||
                           (machine->gpus && engine.gpu_memory != machine->gpu_memory))) {
         status =
             weft_fail(error, WEFT_INVALID,
@@ -39,7 +39,7 @@ weft_status weft_engine_claim(const weft_machine *machine, weft_error *error)
                       "that exist at the same time must ask for the same devices and GPU memory",
                       engine.cpus, engine.gpus);
     } else {
-        engine.cpus = machine->cpus;
+        engine.cpus = cpus;
         engine.gpus = machine->gpus;
         engine.gpu_memory = machine->gpu_memory;
         engine.claims++;

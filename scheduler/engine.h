@@ -4,8 +4,8 @@
 
 #include "scheduler/topology.h"
 
-/* Claims the workers for a runtime of this machine, without starting them. */
-weft_status weft_engine_claim(const weft_machine *machine, weft_error *error);
+/* Claims the workers for this machine's GPUs and for `cpus` cores, without starting them. */
+weft_status weft_engine_claim(const weft_machine *machine, unsigned cpus, weft_error *error);
 void weft_engine_release(void);
 
 /* The workers start at the first wake, and sleep whenever every wake has had its rest. */

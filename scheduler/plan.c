@@ -127,7 +127,7 @@ static void describe(weft_plan *plan, const schedule *on_cpus)
     bool alone = !gpus && (machine->cpus < 2 || made->unit_count < 2 ||
                            made->seconds < GRAINS_WORTH_DISPATCHING * made->graph->machine.grain);
     plan->arena_bytes =
-        plan->buffer_bytes + made->scratch * (alone || !machine->cpus ? 1 : machine->cpus);
+        plan->buffer_bytes + made->scratch * (alone ? 1 : plan->runtime->cpu_workers);
     plan->info = (weft_plan_info){
         .tasks = made->graph->task_count,
         .units = made->unit_count,

@@ -1,9 +1,13 @@
+#include <math.h>
 #include <stdlib.h>
 
 #include "scheduler/engine.h"
 #include "scheduler/gpu/gpu.h"
 
 #define DEFAULT_GRAIN 150e-6
+
+/* About as many cores as it takes to copy at the speed of a GPU's link. */
+#define STAGING_WORKERS 8
 
 weft_runtime_options weft_runtime_defaults(void)
 {
@@ -47,6 +51,7 @@ static weft_status choose_devices(weft_runtime *runtime, const weft_runtime_opti
     unsigned left = machine->cpus > machine->gpus ? machine->cpus - machine->gpus : 1;
     machine->cpus =
         options->cpus == WEFT_AUTO ? (left < most ? left : most) : (unsigned)options->cpus;
+    runtime->cpu_workers = machine->cpus ? machine->cpus : (unsigned)fmin(left, STAGING_WORKERS);
     return status;
 }
 
@@ -76,7 +81,7 @@ static weft_status configure(weft_runtime *runtime, const weft_runtime_options *
     runtime->launch_singly = options->launch_singly;
     status = choose_devices(runtime, options, error);
     if (!status && (machine->cpus > 1 || machine->gpus)) {
-        status = weft_engine_claim(machine, error);
+        status = weft_engine_claim(machine, runtime->cpu_workers, error);
         runtime->has_workers = !status;
     }
     return status;

@@ -13,6 +13,7 @@ struct weft_runtime {
     weft_machine machine;
     weft_runtime_info info;
     hwloc_topology_t topology;
+    unsigned cpu_workers; /* with no CPUs to compute on, a few still stage uploads */
     bool has_workers;
     bool launch_singly;
     /* How many times its estimate a warm run has lately taken, on the CPUs and on the GPUs. */

@@ -138,6 +138,14 @@ INLINE factor lane_twiddles(weft_tile table, size_t block, size_t pair, size_t c
     return table_load(table, (block + pair) * count, count);
 }
 
+INLINE void load_pairs(vec *x, vec *y, const uint32_t *words, size_t pairs)
+{
+    EACH_PAIR(i) {
+        x[i] = vec_load(words + i * PAIR_WORDS);
+        y[i] = vec_load(words + i * PAIR_WORDS + LANES);
+    }
+}
+
 /* Each zip brings the next layer's partners into the same lane of the two vectors, and leaves the
  * blocks in an order for which the twiddles are consecutive rows, repeated. */
 INLINE void finish_forward(span run, weft_tile table, bool streams, size_t pairs)
@@ -145,10 +153,7 @@ INLINE void finish_forward(span run, weft_tile table, bool streams, size_t pairs
     for (size_t row = 0; row < run.words; row += pairs * PAIR_WORDS, run.block += pairs) {
         vec x[PAIRS];
         vec y[PAIRS];
-        EACH_PAIR(i) {
-            x[i] = vec_load(run.in + row + i * PAIR_WORDS);
-            y[i] = vec_load(run.in + row + i * PAIR_WORDS + LANES);
-        }
+        load_pairs(x, y, run.in + row, pairs);
         UNROLL
         for (size_t count = 1; count <= LANES; count *= 2) {
             factor twiddles[PAIRS];
@@ -174,9 +179,8 @@ INLINE void begin_inverse(span run, weft_tile table, size_t pairs)
     for (size_t row = 0; row < run.words; row += pairs * PAIR_WORDS, run.block += pairs) {
         vec x[PAIRS];
         vec y[PAIRS];
+        load_pairs(x, y, run.in + row, pairs);
         EACH_PAIR(i) {
-            x[i] = vec_load(run.in + row + i * PAIR_WORDS);
-            y[i] = vec_load(run.in + row + i * PAIR_WORDS + LANES);
             UNROLL
             for (size_t word = 0; word + LINE_WORDS <= PAIR_WORDS; word += LINE_WORDS) {
                 __builtin_prefetch(run.in + row + i * PAIR_WORDS + word + RESIDENT_WORDS, 0, 2);

@@ -12,11 +12,10 @@ static void run_on_host(void *data[], void *argument)
 {
     gpu_unit *unit = argument;
     weft_run *run = unit->owner->run;
-    int worker = starpu_worker_get_id();
     weft_unit_begins();
     if (!atomic_load(&unit->owner->failed)) {
         weft_unit_place_tiles(unit, data);
-        weft_run_unit(run, unit->index, worker < 0 ? 0 : (unsigned)starpu_worker_get_devid(worker));
+        weft_run_unit(run, unit->index, (unsigned)starpu_worker_get_devid(starpu_worker_get_id()));
     }
 }
 
@@ -36,27 +35,6 @@ static struct starpu_codelet gpu_codelet = {.cuda_funcs = {weft_unit_launch},
                                             .cuda_flags = {STARPU_CUDA_ASYNC},
                                             .nbuffers = STARPU_VARIABLE_NBUFFERS,
                                             .name = "weft gpu"};
-
-/* With no CPU workers, the calling thread takes their part. */
-static void run_here(gpu_unit *unit)
-{
-    void **data = (void **)calloc(unit->piece_count + 1, sizeof *data);
-    if (!data) {
-        weft_gpu_fail(unit->owner, "out of memory", "no room for a task");
-    }
-    for (size_t p = 0; p < unit->piece_count; p++) {
-        (void)starpu_data_acquire(unit->handles[p], unit->modes[p]);
-        if (data) {
-            data[p] = starpu_data_get_interface_on_node(unit->handles[p], STARPU_MAIN_RAM);
-        }
-    }
-    run_on_host(data, unit);
-    for (size_t p = 0; p < unit->piece_count; p++) {
-        starpu_data_release(unit->handles[p]);
-    }
-    free((void *)data);
-    finish_unit(unit);
-}
 
 /* Where memory is short, a piece is packed for all its readers while it is still there, and the
  * rest runs in the recorded order, which finishes with one piece before it needs the next. */
@@ -78,10 +56,6 @@ static void submit_unit(gpu_run *self, gpu_unit *unit)
         unit->handles[p] = self->handles[unit->pieces[p]];
     }
     unit->handles[unit->piece_count] = self->scratch;
-    if (place == ON_HOST && !machine->cpus) {
-        run_here(unit);
-        return;
-    }
     /* StarPU frees both arrays with the task. */
     size_t count = unit->piece_count + 1;
     starpu_data_handle_t *handles =

@@ -71,11 +71,14 @@ fn given_parameters<F: Prime>() {
         let (circuit, _) = random_air::<F>(rng, 1, 1 + case % 9);
         let air = Air::parse(&circuit.to_string());
         for log_rows in 0..=F::TWO_ADICITY - 4 {
-            let most_queries = *[100, 400, 4096].choose(rng).unwrap();
+            let log_final_length = rng.random_range(0..log_rows.clamp(1, 17)) as i32;
+            // Weft refuses more than 2^23 queries times the final length.
+            let most_queries =
+                (1 << (23 - log_final_length)).min(*[100, 400, 4096].choose(rng).unwrap());
             let parameters = Parameters {
                 hash: *HASHES.choose(rng).unwrap(),
                 queries: rng.random_range(1..=most_queries),
-                log_final_length: rng.random_range(0..log_rows.clamp(1, 17)) as i32,
+                log_final_length,
                 ..random_parameters(rng, 0, 26)
             };
             compare(&air, &circuit, parameters, log_rows);

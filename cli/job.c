@@ -12,10 +12,8 @@ weft_status job_run(invocation *call, weft_status (*work)(invocation *call, cons
     if (status == WEFT_OK) {
         status = weft_runtime_create(&job.runtime, &line->runtime, call->error);
     }
-    if (status == WEFT_OK && weft_runtime_machine(job.runtime)->gpus) {
-        output_guard_gpus();
-    }
     if (status == WEFT_OK) {
+        output_guard_gpus(job.runtime);
         status = statement_read(&job.claimed, line, call->error);
     }
     if (status == WEFT_OK) {

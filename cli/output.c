@@ -41,9 +41,11 @@ static void die_of_gpu_fault(int signal_number)
     _exit(WEFT_EXHAUSTED);
 }
 
-void output_guard_gpus(void)
+void output_guard_gpus(const weft_runtime *runtime)
 {
-    (void)signal(SIGABRT, die_of_gpu_fault);
+    if (weft_runtime_machine(runtime)->gpus) {
+        (void)signal(SIGABRT, die_of_gpu_fault);
+    }
 }
 
 void output_guard_process(void)

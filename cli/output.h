@@ -14,7 +14,7 @@ typedef struct output_file {
 } output_file;
 
 /* StarPU aborts when a running kernel faults. This turns that into the exit status of a device. */
-void output_guard_gpus(void);
+void output_guard_gpus(const weft_runtime *runtime);
 
 /* Has an exit or a fatal signal remove the temporary files. */
 void output_guard_process(void);

@@ -55,7 +55,7 @@ static bool lock_folder(calibration *files)
     return true;
 }
 
-static bool open_cached(calibration *files)
+static bool open_cached(calibration *files, unsigned gpus)
 {
     const char *cache = getenv("XDG_CACHE_HOME");
     const char *base = cache && *cache ? cache : getenv("HOME");
@@ -63,8 +63,8 @@ static bool open_cached(calibration *files)
     if (!base || *base != '/' || gethostname(host, sizeof host - 1) != 0) {
         return false;
     }
-    (void)snprintf(files->path, sizeof files->path, "%s%s/weft/calibration/%s/", base,
-                   base == cache ? "" : "/.cache", host);
+    (void)snprintf(files->path, sizeof files->path, "%s%s/weft/calibration/%s-%u/", base,
+                   base == cache ? "" : "/.cache", host, gpus);
     for (char *slash = strchr(files->path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         (void)mkdir(files->path, S_IRWXU);
@@ -89,10 +89,10 @@ static bool open_temporary(calibration *files, const char *parent)
     return files->temporary;
 }
 
-weft_status weft_calibration_open(calibration *files, weft_error *error)
+weft_status weft_calibration_open(calibration *files, unsigned gpus, weft_error *error)
 {
     *files = (calibration){0};
-    if (open_cached(files) || open_temporary(files, getenv("TMPDIR")) ||
+    if (open_cached(files, gpus) || open_temporary(files, getenv("TMPDIR")) ||
         open_temporary(files, "/tmp") || open_temporary(files, "/dev/shm")) {
         return WEFT_OK;
     }

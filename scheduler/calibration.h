@@ -15,7 +15,8 @@ typedef struct calibration {
     bool temporary; /* the user's cache is not writable */
 } calibration;
 
-weft_status weft_calibration_open(calibration *files, weft_error *error);
+/* StarPU measures again when it sees another number of GPUs, so each number has a folder. */
+weft_status weft_calibration_open(calibration *files, unsigned gpus, weft_error *error);
 
 /* Call this once StarPU has started, or failed to. It removes a temporary folder. */
 void weft_calibration_close(calibration *files, bool started);

@@ -11,6 +11,7 @@
 
 #include "scheduler/calibration.h"
 #include "scheduler/environment.h"
+#include "scheduler/gpu/gpu.h"
 
 static struct {
     pthread_mutex_t lock; /* starpu_pause is not thread-safe either */
@@ -134,7 +135,8 @@ static weft_status start(hwloc_topology_t topology, weft_error *error)
             engine.cpus + engine.gpus, strerror(lacking));
     }
     calibration files;
-    weft_status status = weft_calibration_open(&files, error);
+    weft_status status =
+        weft_calibration_open(&files, engine.gpus ? weft_gpus_visible() : 0, error);
     if (status) {
         return status;
     }

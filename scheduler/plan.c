@@ -79,7 +79,25 @@ static void try_gpus(weft_plan *plan)
     weft_sharding_release(shards);
 }
 
-/* With GPUs, StarPU holds the pieces, and the arena only what the caller reads. */
+static size_t claim_bytes(weft_plan *plan, const graph_buffer *buffer)
+{
+    size_t offset = plan->buffer_bytes;
+    plan->buffer_bytes += weft_round_up(weft_buffer_bytes(buffer), SLOT_ALIGNMENT);
+    return offset;
+}
+
+static void lay_out_pieces(weft_plan *plan)
+{
+    const weft_graph *graph = plan->shards.graph;
+    plan->homes = weft_graph_allocate(plan->graph, graph->buffer_count, sizeof *plan->homes);
+    for (size_t p = 1; plan->homes && p < graph->buffer_count; p++) {
+        bool homed =
+            graph->buffers[p].role == BUFFER_WORK && plan->shards.pieces[p].place == ON_HOST;
+        plan->homes[p] = homed ? claim_bytes(plan, &graph->buffers[p]) : NO_INDEX;
+    }
+}
+
+/* With GPUs, the arena has only what the caller reads and what CPUs write. */
 static void lay_out(weft_plan *plan)
 {
     const schedule *made = &plan->schedule;
@@ -98,23 +116,21 @@ static void lay_out(weft_plan *plan)
         if (!plan->shards.gpus && made->buffers[b].slot != NO_INDEX) {
             plan->offsets[b] = slots[made->buffers[b].slot];
         } else if (graph->buffers[b].output) {
-            plan->offsets[b] = plan->buffer_bytes;
-            plan->buffer_bytes +=
-                weft_round_up(weft_buffer_bytes(&graph->buffers[b]), SLOT_ALIGNMENT);
+            plan->offsets[b] = claim_bytes(plan, &graph->buffers[b]);
         }
+    }
+    if (plan->shards.gpus) {
+        lay_out_pieces(plan);
     }
 }
 
-/* What StarPU holds on the host: what CPUs write, the outputs, and what a GPU has no room for. */
+/* What StarPU holds on the host: the outputs, and what the GPUs have no room for. */
 static size_t bytes_beside_gpus(const weft_plan *plan, size_t working_set)
 {
     const weft_graph *graph = plan->shards.graph;
-    size_t room = graph->machine.gpu_memory * plan->shards.gpus;
-    size_t bytes = working_set > room ? working_set : 0;
+    size_t bytes = plan->shards.crowded ? 2 * working_set : 0;
     for (size_t p = 1; p < graph->buffer_count; p++) {
-        const graph_buffer *buffer = &graph->buffers[p];
-        bool on_host = buffer->output || plan->shards.pieces[p].place == ON_HOST;
-        bytes += buffer->role == BUFFER_WORK && on_host ? weft_buffer_bytes(buffer) : 0;
+        bytes += graph->buffers[p].output ? weft_buffer_bytes(&graph->buffers[p]) : 0;
     }
     return bytes;
 }
@@ -169,6 +185,34 @@ weft_status weft_plan_create(weft_plan **plan, weft_runtime *runtime, weft_graph
     describe(made, &on_cpus);
     *plan = made;
     return WEFT_OK;
+}
+
+static weft_status plan_for(weft_plan **plan, weft_runtime *runtime, unsigned gpus,
+                            weft_recorder *record, void *context, weft_error *error)
+{
+    weft_machine machine = runtime->machine;
+    machine.gpus = gpus;
+    weft_graph *graph = weft_graph_create(&machine);
+    record(graph, context);
+    return weft_plan_create(plan, runtime, graph, error);
+}
+
+weft_status weft_plan_record(weft_plan **plan, weft_runtime *runtime, weft_recorder *record,
+                             void *context, weft_error *error)
+{
+    unsigned gpus = runtime->machine.gpus;
+    weft_status status = plan_for(plan, runtime, gpus, record, context, error);
+    if (status || !gpus || !runtime->machine.cpus) {
+        return status;
+    }
+    double on_gpus = (*plan)->info.gpus ? (*plan)->estimate : INFINITY;
+    weft_plan_destroy(*plan);
+    status = plan_for(plan, runtime, 0, record, context, error);
+    if (status || !gpus_are_faster(*plan, on_gpus)) {
+        return status;
+    }
+    weft_plan_destroy(*plan);
+    return plan_for(plan, runtime, gpus, record, context, error);
 }
 
 void weft_plan_destroy(weft_plan *plan)

@@ -20,7 +20,7 @@ static weft_status choose_gpus(weft_runtime *runtime, const weft_runtime_options
     weft_machine *machine = &runtime->machine;
     (void)snprintf(runtime->info.gpu_note, sizeof runtime->info.gpu_note, "none was asked for");
     if (options->gpus) {
-        weft_gpus_find(machine, &runtime->info);
+        weft_gpus_find(machine, &runtime->info, (unsigned)options->gpus);
     }
     if (options->gpus > (int)machine->gpus || (!options->cpus && !machine->gpus)) {
         return weft_fail(error, WEFT_EXHAUSTED, "%u GPUs can be used, which is too few: %s",

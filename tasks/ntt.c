@@ -142,8 +142,25 @@ weft_source weft_source_open(weft_graph *graph, const char *name, size_t rows, s
     return (weft_source){input, rows, columns, layout};
 }
 
+/* A GPU's columns are first copied out of the caller's rows, which is slow for a few at a time. So
+ * there are only as many tasks as it takes to use every GPU, and to fit. */
+static size_t gpu_read_tasks(const weft_graph *graph, weft_view out, weft_source source,
+                             size_t tasks)
+{
+    const weft_machine *machine = weft_graph_machine(graph);
+    if (!machine->gpus || source.layout.column_major) {
+        return tasks;
+    }
+    size_t fitting = machine->gpu_memory
+                         ? 8 * out.rows * out.columns * sizeof(uint32_t) / machine->gpu_memory + 1
+                         : 1;
+    return size_min(tasks,
+                    size_max(size_max(machine->gpus, fitting), source.columns / LINE_COLUMNS));
+}
+
 static weft_loaded read_columns(weft_graph *graph, transform job, weft_source source, size_t tasks)
 {
+    tasks = gpu_read_tasks(graph, job.views[TRANSFORM_OUTPUT], source, tasks);
     job.views[TRANSFORM_SOURCE] = source.input;
     job.views[TRANSFORM_LARGEST] = weft_buffer(graph, "largest", tasks, 1);
     job.steps.order = source.layout.column_major ? SOURCE_COLUMNS : SOURCE_ROWS;

@@ -1,4 +1,5 @@
 /* weft doctor: what Weft finds on this machine, and whether its workers start. */
+#include "cli/output.h"
 #include "cli/report.h"
 
 static void report_isas(invocation *call)
@@ -43,6 +44,7 @@ weft_status run_doctor(invocation *call)
     weft_status status = weft_runtime_create(&runtime, &call->line.runtime, call->error);
     if (status == WEFT_OK) {
         report_runtime(call, runtime);
+        output_guard_gpus(runtime);
         status = weft_runtime_start(runtime, call->error);
     }
     if (status == WEFT_OK) {

@@ -15,6 +15,12 @@ typedef struct weft_run weft_run;
 WEFT_API weft_status weft_plan_create(weft_plan **plan, weft_runtime *runtime, weft_graph *graph,
                                       weft_error *error);
 
+/* Blocks cut their work coarsely for a machine with GPUs. So this has `record` make a graph for
+ * each side, and plans the faster one, which is the one that it recorded last. */
+typedef void weft_recorder(weft_graph *graph, void *context);
+WEFT_API weft_status weft_plan_record(weft_plan **plan, weft_runtime *runtime,
+                                      weft_recorder *record, void *context, weft_error *error);
+
 /* Close the plan's runs first. */
 WEFT_API void weft_plan_destroy(weft_plan *plan);
 

@@ -12,7 +12,7 @@ typedef struct weft_runtime_options {
     weft_isa isa;
     size_t memory;      /* bytes; 0: physical memory, within the cgroup limit */
     double grain;       /* see weft_machine; 0: 150 microseconds */
-    size_t gpu_memory;  /* bytes to use on each GPU; 0: nine tenths of the smallest one's */
+    size_t gpu_memory;  /* bytes to use on each GPU; 0: nine tenths of the least that is free */
     bool launch_singly; /* no CUDA graphs */
 } weft_runtime_options;
 

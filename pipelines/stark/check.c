@@ -6,21 +6,20 @@
 #include "weft/quotient.h"
 
 typedef struct check_views {
+    const weft_air *air;
+    size_t rows;
+    weft_layout layout;
     weft_source trace;
     weft_view public_values, alpha, largest, violations;
 } check_views;
 
-static weft_status plan_check(weft_plan **plan, check_views *views, weft_runtime *runtime,
-                              const weft_air *air, size_t rows, weft_layout layout,
-                              weft_error *error)
+static void record(weft_graph *graph, void *context)
 {
-    *plan = NULL;
-    weft_status status = weft_air_accept_rows(air, rows, error);
-    if (status) {
-        return status;
-    }
+    check_views *views = context;
+    const weft_air *air = views->air;
+    size_t rows = views->rows;
+    weft_layout layout = views->layout;
     const weft_air_info *info = weft_air_describe(air);
-    weft_graph *graph = weft_graph_create(weft_runtime_machine(runtime));
     weft_phase(graph, "load trace");
     views->trace = weft_source_open(graph, "trace", rows, info->columns, layout);
     views->public_values = weft_input(graph, "public values", info->public_values, 1);
@@ -33,7 +32,19 @@ static weft_status plan_check(weft_plan **plan, check_views *views, weft_runtime
     weft_constraints constraints = {weft_air_circuit(air), views->public_values, views->alpha};
     views->violations =
         weft_output(graph, weft_violations(graph, domain, constraints, trace.values));
-    return weft_plan_create(plan, runtime, graph, error);
+}
+
+static weft_status plan_check(weft_plan **plan, check_views *views, weft_runtime *runtime,
+                              const weft_air *air, size_t rows, weft_layout layout,
+                              weft_error *error)
+{
+    *plan = NULL;
+    weft_status status = weft_air_accept_rows(air, rows, error);
+    if (status) {
+        return status;
+    }
+    *views = (check_views){air, rows, .layout = layout};
+    return weft_plan_record(plan, runtime, record, views, error);
 }
 
 weft_status weft_air_check_plan(weft_plan **plan, weft_runtime *runtime, const weft_air *air,

@@ -12,6 +12,12 @@ struct weft_stark_prover {
     weft_plan *plan;
 };
 
+static void record(weft_graph *graph, void *context)
+{
+    weft_stark_prover *prover = context;
+    weft_stark_record(&prover->views, graph, &prover->shape, prover->views.trace.layout);
+}
+
 weft_status weft_stark_prover_create(weft_stark_prover **prover, weft_runtime *runtime,
                                      const weft_air *air, size_t rows, weft_layout layout,
                                      const weft_stark_parameters *parameters, weft_error *error)
@@ -31,11 +37,8 @@ weft_status weft_stark_prover_create(weft_stark_prover **prover, weft_runtime *r
     weft_stark_parameters defaults = weft_stark_defaults();
     weft_status status =
         weft_shape_create(&made->shape, air, rows, parameters ? parameters : &defaults, error);
-    if (!status) {
-        weft_graph *graph = weft_graph_create(weft_runtime_machine(runtime));
-        weft_stark_record(&made->views, graph, &made->shape, layout);
-        status = weft_plan_create(&made->plan, runtime, graph, error);
-    }
+    made->views.trace.layout = layout;
+    status = status ? status : weft_plan_record(&made->plan, runtime, record, made, error);
     if (status) {
         free(made);
         return status;

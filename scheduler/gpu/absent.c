@@ -3,8 +3,14 @@
 
 static const char reason[] = "this build has no CUDA support; scripts/setup --cuda makes one";
 
-void weft_gpus_find(weft_machine *machine, weft_runtime_info *info)
+unsigned weft_gpus_visible(void)
 {
+    return 0;
+}
+
+void weft_gpus_find(weft_machine *machine, weft_runtime_info *info, unsigned most)
+{
+    (void)most;
     machine->gpus = 0;
     (void)snprintf(info->gpu_note, sizeof info->gpu_note, "%s", reason);
 }

@@ -17,11 +17,37 @@ static const char *explain(cudaError_t failure)
                                                    : "the driver sees no GPU";
 }
 
-void weft_gpus_find(weft_machine *machine, weft_runtime_info *info)
+unsigned weft_gpus_visible(void)
+{
+    int count = 0;
+    return cudaGetDeviceCount(&count) ? 0 : (unsigned)count;
+}
+
+/* This takes a context, so it also finds a GPU that is full or held by another process, for which
+ * StarPU would abort. The first answer is kept, since Weft's own use must not shrink it. */
+static cudaError_t find_free_memory(size_t *bytes, int gpu)
+{
+    static _Atomic size_t known[STARPU_MAXCUDADEVS];
+    *bytes = atomic_load(&known[gpu]);
+    if (*bytes) {
+        return cudaSuccess;
+    }
+    int current = 0;
+    size_t total = 0;
+    cudaError_t failure = cudaGetDevice(&current);
+    failure = failure ? failure : cudaSetDevice(gpu);
+    failure = failure ? failure : cudaMemGetInfo(bytes, &total);
+    (void)cudaSetDevice(current);
+    atomic_store(&known[gpu], failure ? 0 : *bytes);
+    return failure;
+}
+
+void weft_gpus_find(weft_machine *machine, weft_runtime_info *info, unsigned most)
 {
     int count = 0;
     cudaError_t failure = cudaGetDeviceCount(&count);
     count = count < STARPU_MAXCUDADEVS ? count : STARPU_MAXCUDADEVS;
+    count = (unsigned)count < most ? count : (int)most;
     struct cudaDeviceProp device = {0};
     size_t memory = SIZE_MAX;
     machine->gpus = 0;
@@ -34,7 +60,9 @@ void weft_gpus_find(weft_machine *machine, weft_runtime_info *info)
                            i, device.name, OLDEST_ARCHITECTURE);
             return;
         }
-        memory = device.totalGlobalMem < memory ? device.totalGlobalMem : memory;
+        size_t own = 0;
+        failure = failure ? failure : find_free_memory(&own, i);
+        memory = own < memory ? own : memory;
     }
     if (failure || !count) {
         (void)cudaGetLastError();
@@ -49,6 +77,6 @@ void weft_gpus_find(weft_machine *machine, weft_runtime_info *info)
     if (mebibytes && mebibytes < machine->gpu_memory / MEBIBYTE) {
         machine->gpu_memory = mebibytes * MEBIBYTE;
     }
-    (void)snprintf(info->gpu_note, sizeof info->gpu_note, "%d x %.160s, %zu MiB each", count,
-                   device.name, memory / MEBIBYTE);
+    (void)snprintf(info->gpu_note, sizeof info->gpu_note, "%d x %.160s, %zu MiB free on each",
+                   count, device.name, memory / MEBIBYTE);
 }

@@ -4,8 +4,10 @@
 
 #include "scheduler/state.h"
 
-/* Fills in the usable GPUs, their memory, and the note about them. */
-void weft_gpus_find(weft_machine *machine, weft_runtime_info *info);
+unsigned weft_gpus_visible(void);
+
+/* Fills in how many of the first `most` GPUs are usable, their memory, and the note about them. */
+void weft_gpus_find(weft_machine *machine, weft_runtime_info *info, unsigned most);
 
 /* Runs a sharded plan, and leaves its outputs in the run's arena. The workers must be awake. */
 weft_status weft_gpu_execute(weft_run *run, progress *state, weft_error *error);

@@ -10,6 +10,13 @@
 static atomic_long executing;
 static _Atomic double last_progress;
 
+static atomic_llong pinning_left;
+
+void weft_allow_pinning(long long bytes)
+{
+    atomic_fetch_add(&pinning_left, bytes);
+}
+
 void weft_unit_begins(void)
 {
     atomic_fetch_add(&executing, 1);
@@ -71,7 +78,14 @@ static uint32_t *take_memory(unsigned node, size_t bytes)
 {
     void *pinned = NULL;
     if (is_host(node)) {
-        return cudaHostAlloc(&pinned, bytes, cudaHostAllocPortable) ? NULL : pinned;
+        /* A refusal has StarPU free cached memory of plans that are gone, and then ask again. */
+        static _Thread_local bool refused;
+        refused = !refused && atomic_load(&pinning_left) < (long long)bytes;
+        if (refused || cudaHostAlloc(&pinned, bytes, cudaHostAllocPortable)) {
+            return NULL;
+        }
+        weft_allow_pinning(-(long long)bytes);
+        return pinned;
     }
     return (uint32_t *)starpu_malloc_on_node(node, bytes); /* NOLINT(performance-no-int-to-ptr) */
 }
@@ -102,6 +116,7 @@ static void release(void *interface, unsigned node)
     piece_state *state = interface;
     if (state->data.tile.words && is_host(node)) {
         (void)cudaFreeHost(state->data.tile.words);
+        weft_allow_pinning((long long)bytes_of(state));
     } else if (state->data.tile.words) {
         starpu_free_on_node(node, (uintptr_t)state->data.tile.words, bytes_of(state));
     }

@@ -57,11 +57,16 @@ void weft_gpu_register(gpu_run *self, buffer_role role)
     const weft_graph *graph = plan->schedule.graph;
     for (size_t p = 1; p < graph->buffer_count; p++) {
         weft_view area = plan->shards.pieces[p].area;
-        if (graph->buffers[p].role == role) {
-            uint32_t *words = role == BUFFER_WORK ? NULL : self->run->words[area.buffer];
-            self->handles[p] = weft_piece_register(self, weft_view_tile(plan->graph, area, words),
-                                                   graph->buffers[p].stride);
+        if (graph->buffers[p].role != role) {
+            continue;
         }
+        weft_tile home = weft_view_tile(plan->graph, area,
+                                        role == BUFFER_WORK ? NULL : self->run->words[area.buffer]);
+        if (plan->homes[p] != NO_INDEX) {
+            home.words = (uint32_t *)(void *)(self->run->arena + plan->homes[p]);
+            home.stride = graph->buffers[p].stride;
+        }
+        self->handles[p] = weft_piece_register(self, home, graph->buffers[p].stride);
     }
 }
 
@@ -86,6 +91,11 @@ bool weft_gpu_prepare(weft_run *run)
         return false;
     }
     self->run = run;
+    weft_allow_pinning((long long)(run->plan->info.peak_bytes - run->plan->arena_bytes));
+    /* Unpinned memory is uploaded all the same, only more slowly. */
+    self->pinned =
+        run->plan->buffer_bytes && cudaHostRegister(run->arena, run->plan->buffer_bytes,
+                                                    cudaHostRegisterPortable) == cudaSuccess;
     self->first_gpu = atomic_fetch_add(&runs_made, run->plan->shards.gpus) % gpus;
     self->handles =
         (starpu_data_handle_t *)calloc(plan->graph->buffer_count, sizeof(starpu_data_handle_t));
@@ -120,6 +130,10 @@ void weft_gpu_run_destroy(weft_run *run)
     if (self->scratch) {
         starpu_data_unregister(self->scratch);
     }
+    if (self->pinned) {
+        (void)cudaHostUnregister(run->arena);
+    }
+    weft_allow_pinning(-(long long)(run->plan->info.peak_bytes - run->plan->arena_bytes));
     weft_engine_rest();
     for (size_t u = 0; self->units && u < run->plan->schedule.unit_count; u++) {
         gpu_unit *unit = &self->units[u];

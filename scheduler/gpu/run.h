@@ -29,6 +29,7 @@ struct gpu_run {
     unsigned first_gpu;            /* concurrent runs start on different ones */
     starpu_data_handle_t *handles; /* of each piece */
     starpu_data_handle_t scratch;
+    bool pinned; /* the run's arena */
     gpu_unit *units;
     atomic_size_t (*bytes)[2]; /* that came to each device, from the host and from GPUs */
 
@@ -49,6 +50,9 @@ typedef struct piece_data {
 
 /* A piece that lies at `home`; or, if that has no words, wherever StarPU puts it. */
 starpu_data_handle_t weft_piece_register(gpu_run *owner, weft_tile home, size_t stride);
+
+/* Changes how much pinned memory StarPU may hold before it has to give up what it has cached. */
+void weft_allow_pinning(long long bytes);
 
 /* Counts the units of all runs that are executing, since only their end can free memory. */
 void weft_unit_begins(void);

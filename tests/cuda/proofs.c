@@ -216,6 +216,25 @@ Test(cuda_proofs, small_work_stays_on_the_cpu_and_large_work_does_not)
     cr_assert_gt(uses[0].busy, 0, "the CPU staged no upload");
 }
 
+Test(cuda_proofs, a_plan_that_falls_to_the_cpus_is_cut_for_them)
+{
+    need_gpus(1);
+    job tall = draw_job(0, (statement_shape){WEFT_BABYBEAR, 2, 2, 2}, WEFT_BLAKE3);
+    size_t tasks[2];
+    for (int gpus = 0; gpus < 2; gpus++) {
+        weft_runtime *runtime =
+            runtime_with((weft_runtime_options){.cpus = 16, .gpus = gpus, .gpu_memory = MEBIBYTE});
+        weft_stark_prover *prover = NULL;
+        cr_assert_eq(weft_stark_prover_create(&prover, runtime, tall.of.air, 1 << 18,
+                                              (weft_layout){0}, NULL, NULL),
+                     WEFT_OK);
+        tasks[gpus] = weft_plan_describe(weft_stark_prover_plan(prover))->tasks;
+        weft_stark_prover_destroy(prover);
+        weft_runtime_destroy(runtime);
+    }
+    cr_assert_eq(tasks[0], tasks[1]);
+}
+
 /* Inverting an even number of times on the GPUs changes nothing, and the stirring around it has
  * only CPU functions. */
 Test(cuda_proofs, cpu_tasks_mix_with_gpu_tasks)
@@ -308,6 +327,15 @@ Test(cuda_proofs, measurements_overrule_the_formulas)
         weft_stark_prover_destroy(prover);
     }
     weft_runtime_destroy(runtime);
+}
+
+Test(cuda_faults, cpus_alone_leave_broken_gpus_alone)
+{
+    need_gpus(2);
+    setenv("WEFT_EMULATED_FAIL_ALLOCATION", "1+", 1);
+    setenv("XDG_CACHE_HOME", "/dev/null", 1);
+    job wide = wide_job(8, 10);
+    prove_with(&wide, (weft_runtime_options){.cpus = 2, .grain = FINEST_GRAIN}, NULL, 1);
 }
 
 /* With `lasting` false the fault strikes once, and the same prover must then succeed. */

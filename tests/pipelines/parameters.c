@@ -286,3 +286,16 @@ Test(parameters, the_seed_binds_all_that_fixes_a_proof)
     use_air("babybear", 2, 2);
     cr_assert_neq(seed_of(base), seed);
 }
+
+Test(parameters, the_final_polynomial_costs_a_verifier_little)
+{
+    use_narrow_air();
+    weft_stark_parameters parameters = weft_stark_defaults();
+    parameters.log_final_length = 16;
+    parameters.queries = 129;
+    cr_assert_eq(weft_stark_resolve(&parameters, NULL, air, 1 << 20, &error), WEFT_INVALID);
+    cr_assert(strstr(error.message, "final polynomial"));
+    parameters.queries = 128;
+    cr_assert_eq(weft_stark_resolve(&parameters, NULL, air, 1 << 20, &error), WEFT_OK);
+    release_air();
+}

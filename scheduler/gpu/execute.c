@@ -74,8 +74,8 @@ static void submit_unit(gpu_run *self, gpu_unit *unit)
     task->callback_func = finish_unit;
     task->nbuffers = (int)unit->piece_count + (unit->scratch > 0);
     task->priority = priority_of(self->run->plan, unit->index);
-    task->dyn_handles =
-        memcpy((void *)handles, (void *)unit->handles, count * sizeof(starpu_data_handle_t));
+    memcpy((void *)handles, (void *)unit->handles, count * sizeof(starpu_data_handle_t));
+    task->dyn_handles = handles;
     task->dyn_modes = memcpy(modes, unit->modes, count * sizeof *modes);
     if (place != ON_HOST) {
         task->execute_on_a_specific_worker = 1;

@@ -33,7 +33,7 @@ static kernel_record *record_of(const void *kernel)
 static const void *argument_word(const operation *work, size_t index)
 {
     const void *word;
-    memcpy(&word, work->arguments + index * sizeof word, sizeof word);
+    memcpy((void *)&word, work->arguments + index * sizeof word, sizeof word);
     return word;
 }
 

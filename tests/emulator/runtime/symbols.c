@@ -55,7 +55,9 @@ static loaded locate_module(const void *kernel)
 static void read_symbols(module *target, const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    const char *image = mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+    const char *image = file < 0
+                            ? MAP_FAILED
+                            : mmap(NULL, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
     if (image == MAP_FAILED) {
         violation("cannot read %s", path);
     }
@@ -101,6 +103,7 @@ static bool is_declared_in(const char *variable, const char *function)
         return false;
     }
     size_t length = strlen(function + 2);
+    /* NOLINTNEXTLINE(bugprone-not-null-terminated-result): it compares a prefix */
     return strncmp(variable + 3, function + 2, length) == 0 && variable[3 + length] == 'E';
 }
 

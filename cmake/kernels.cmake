@@ -14,12 +14,6 @@ if(WEFT_SIMDE)
     set(avx512_flags "-I${CMAKE_CURRENT_LIST_DIR}/../tests/simde" -Og -Wno-psabi)
 endif()
 
-# The kernels interleave independent chains by hand, and these keep GCC from undoing that.
-set(kernel_flags -fno-strict-aliasing)
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    list(APPEND kernel_flags -fno-tree-ter -fno-tree-reassoc -fno-schedule-insns2)
-endif()
-
 set(kernels "${CMAKE_CURRENT_LIST_DIR}/../kernels")
 file(GLOB common_sources CONFIGURE_DEPENDS "${kernels}/*.c")
 file(GLOB variant_sources CONFIGURE_DEPENDS "${kernels}/cpu/*.c")
@@ -36,7 +30,7 @@ foreach(isa portable ${WEFT_ISAS})
         target_include_directories(kernels_${variant} PRIVATE "${kernels}/fields/${field}"
                                                               "${kernels}/lanes/${isa}")
         target_compile_definitions(kernels_${variant} PRIVATE WEFT_VARIANT=${variant})
-        target_compile_options(kernels_${variant} PRIVATE ${${isa}_flags} ${kernel_flags})
+        target_compile_options(kernels_${variant} PRIVATE ${${isa}_flags} -fno-strict-aliasing)
         list(APPEND kernel_objects $<TARGET_OBJECTS:kernels_${variant}>)
     endforeach()
 endforeach()

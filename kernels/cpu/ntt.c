@@ -4,6 +4,7 @@
 
 /* A block of this many words stays in the first-level cache, with its twiddles. */
 #define RESIDENT_WORDS 2048
+#define CACHED_TWIDDLES 131072
 
 /* The last layers work within a pair of vectors; several pairs at once hide the latency. */
 #define PAIR_WORDS (2 * (size_t)LANES)
@@ -126,16 +127,18 @@ SUBROUTINE void pass(span run, size_t size, weft_tile table, bool inverse)
     }
 }
 
-/* A long column's lowest layers have too many twiddles for the caches, so this also prefetches
- * those of the next resident block. */
-INLINE factor lane_twiddles(weft_tile table, size_t block, size_t pair, size_t count)
+/* A long column's lowest layers have too many twiddles for the caches. So these pairs prefetch the
+ * twiddles of their counterparts in the next resident block. */
+INLINE void prefetch_twiddles(weft_tile table, size_t block, size_t pairs)
 {
-    if (LANES > 1 && count * 4 >= LANES && pair * count % LINE_WORDS == 0) {
-        size_t ahead = (block + pair + RESIDENT_WORDS / PAIR_WORDS) * count;
-        __builtin_prefetch(tile_at(table, ahead, 0), 0, 2);
-        __builtin_prefetch(tile_at(table, ahead, 1), 0, 2);
+    for (size_t count = LANES; table.rows > CACHED_TWIDDLES && count * pairs >= LINE_WORDS;
+         count /= 2) {
+        size_t first = (block + RESIDENT_WORDS / PAIR_WORDS) * count;
+        for (size_t row = first; row < first + count * pairs; row += LINE_WORDS) {
+            __builtin_prefetch(tile_at(table, row, 0), 0, 2);
+            __builtin_prefetch(tile_at(table, row, 1), 0, 2);
+        }
     }
-    return table_load(table, (block + pair) * count, count);
 }
 
 INLINE void load_pairs(vec *x, vec *y, const uint32_t *words, size_t pairs)
@@ -153,12 +156,13 @@ INLINE void finish_forward(span run, weft_tile table, bool streams, size_t pairs
     for (size_t row = 0; row < run.words; row += pairs * PAIR_WORDS, run.block += pairs) {
         vec x[PAIRS];
         vec y[PAIRS];
+        prefetch_twiddles(table, run.block, pairs);
         load_pairs(x, y, run.in + row, pairs);
         UNROLL
         for (size_t count = 1; count <= LANES; count *= 2) {
             factor twiddles[PAIRS];
             EACH_PAIR(i) {
-                twiddles[i] = lane_twiddles(table, run.block, i, count);
+                twiddles[i] = table_load(table, (run.block + i) * count, count);
             }
             bundle_forward(x, y, twiddles, count == 1, (int)pairs);
             EACH_PAIR(i) {
@@ -179,6 +183,7 @@ INLINE void begin_inverse(span run, weft_tile table, size_t pairs)
     for (size_t row = 0; row < run.words; row += pairs * PAIR_WORDS, run.block += pairs) {
         vec x[PAIRS];
         vec y[PAIRS];
+        prefetch_twiddles(table, run.block, pairs);
         load_pairs(x, y, run.in + row, pairs);
         EACH_PAIR(i) {
             UNROLL
@@ -191,7 +196,7 @@ INLINE void begin_inverse(span run, weft_tile table, size_t pairs)
             factor twiddles[PAIRS];
             EACH_PAIR(i) {
                 vec_unzip(&x[i], &y[i]);
-                twiddles[i] = lane_twiddles(table, run.block, i, count);
+                twiddles[i] = table_load(table, (run.block + i) * count, count);
             }
             bundle_inverse(x, y, twiddles, count == 1, (int)pairs);
         }
@@ -223,8 +228,10 @@ static void forward(span run, uint32_t *result, weft_tile table, bool streams)
     run.out = result;
     if (FEW_PAIRS < PAIRS && run.words < PAIRS * PAIR_WORDS) {
         finish_forward(run, table, false, FEW_PAIRS);
+    } else if (streams) {
+        finish_forward(run, table, true, PAIRS);
     } else {
-        finish_forward(run, table, streams, PAIRS);
+        finish_forward(run, table, false, PAIRS);
     }
 }
 

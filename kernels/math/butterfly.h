@@ -90,12 +90,15 @@ INLINE void bundle_turn(vec *x, const factor *by, bool uniform, int count)
 /* (x + t y, x - t y), from and to [0, 2p). */
 INLINE void bundle_forward(vec *x, vec *y, const factor *twiddles, bool uniform, int count)
 {
-    bundle_lower(x, count);
+    vec raised[BUNDLE];
     bundle_turn(y, twiddles, uniform, count);
+    bundle_lower(x, count);
     EACH_OF(i) {
-        vec difference = x[i] - y[i] + MODULUS;
+        raised[i] = x[i] + MODULUS;
+    }
+    EACH_OF(i) {
         x[i] += y[i];
-        y[i] = difference;
+        y[i] = raised[i] - y[i];
     }
 }
 

@@ -49,7 +49,7 @@ static transform describe(weft_graph *graph, weft_domain *domain, weft_view out,
     size_t bytes = out.rows * out.columns * sizeof(uint32_t);
     job.scratch = size_min(machine->shared_cache,
                            size_max(bytes / 32, SPARE_SCRATCH) / size_max(1, machine->cpus));
-    job.steps.streams = bytes > machine->shared_cache * machine->cpus;
+    job.steps.streams = bytes > machine->shared_cache * machine->cpus / 4;
     if (interpolates) {
         job.views[TRANSFORM_INVERSE] =
             weft_twiddles(graph, domain, true, 0, (source_coset + 1) * rows);

@@ -153,7 +153,8 @@ static int transfer(void *source, unsigned from_node, void *destination, unsigne
     weft_tile to = ((piece_data *)destination)->tile;
     gpu_run *owner = ((piece_data *)destination)->owner;
     if (!from.words || !to.words) {
-        return 0;
+        /* StarPU frees a queued transfer's event only if it is told to wait for it. */
+        return queue ? -EAGAIN : 0;
     }
     const size_t word = sizeof(uint32_t);
     size_t device = is_host(to_node) ? 0 : 1 + (size_t)starpu_memory_node_get_devid(to_node);

@@ -18,8 +18,7 @@ static struct {
     unsigned cpus, gpus;
     size_t gpu_memory;
     unsigned claims, wakes;
-    bool started;
-    _Atomic pid_t owner; /* of the workers, while they exist */
+    _Atomic pid_t owner; /* of the workers; 0 while there are none */
 } engine = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 bool weft_engine_inherited(void)
@@ -52,11 +51,10 @@ weft_status weft_engine_claim(const weft_machine *machine, unsigned cpus, weft_e
 void weft_engine_release(void)
 {
     pthread_mutex_lock(&engine.lock);
-    if (--engine.claims == 0 && engine.started && !weft_engine_inherited()) {
+    if (--engine.claims == 0 && atomic_load(&engine.owner) == getpid()) {
         /* Shutting down while paused aborts. */
         starpu_resume();
         starpu_shutdown();
-        engine.started = false;
         atomic_store(&engine.owner, 0);
     }
     pthread_mutex_unlock(&engine.lock);
@@ -157,7 +155,6 @@ static weft_status start(hwloc_topology_t topology, weft_error *error)
         (void)starpu_progression_hook_register(yield_when_idle, NULL);
     }
     starpu_execute_on_each_worker(bind_worker, topology, STARPU_CPU | STARPU_CUDA);
-    engine.started = true;
     atomic_store(&engine.owner, getpid());
     return WEFT_OK;
 }
@@ -169,7 +166,7 @@ weft_status weft_engine_wake(hwloc_topology_t topology, weft_error *error)
     }
     weft_status status = WEFT_OK;
     pthread_mutex_lock(&engine.lock);
-    if (!engine.started) {
+    if (!atomic_load(&engine.owner)) {
         status = start(topology, error);
     } else if (engine.wakes == 0) {
         starpu_resume();

@@ -7,10 +7,10 @@
 #include "cli/output.h"
 
 typedef struct command {
-    const char *name;
+    const char *name; /* one word or two */
     const char *synopsis;
     const char *summary;
-    size_t operands;
+    size_t operands; /* the least number, if the options have OPTIONS_MORE_OPERANDS */
     unsigned options;
     weft_status (*run)(invocation *call);
 } command;
@@ -49,14 +49,35 @@ static void print_overview(void)
            "input; 3 out of memory, disk or device.\n");
 }
 
-static const command *find_command(const char *name)
+/* The command that the words start with. */
+static const command *find_command(char *const *words, size_t count)
 {
-    for (const command *each = commands; each < commands + COMMAND_COUNT; each++) {
-        if (strcmp(name, each->name) == 0) {
+    for (const command *each = commands; count && each < commands + COMMAND_COUNT; each++) {
+        size_t length = strcspn(each->name, " ");
+        if (strlen(words[0]) == length && strncmp(words[0], each->name, length) == 0 &&
+            (!each->name[length] ||
+             (count > 1 && strcmp(words[1], each->name + length + 1) == 0))) {
             return each;
         }
     }
     return NULL;
+}
+
+/* Names the commands that start with this word, or else all of them. */
+static weft_status refuse_command(const char *word, weft_error *error)
+{
+    char lists[2][256] = {"", ""};
+    size_t length = strlen(word);
+    for (const command *each = commands; each < commands + COMMAND_COUNT; each++) {
+        bool starts = strncmp(each->name, word, length) == 0 && each->name[length] == ' ';
+        for (int list = 0; list <= starts; list++) {
+            size_t used = strlen(lists[list]);
+            (void)snprintf(lists[list] + used, sizeof *lists - used, "%s, ", each->name);
+        }
+    }
+    return weft_fail(error, WEFT_INVALID,
+                     "`%s` is not a command: start with %sor see `weft --help`", word,
+                     lists[*lists[1] != '\0']);
 }
 
 static weft_status print_help(invocation *call, const command *chosen)
@@ -74,19 +95,14 @@ static weft_status print_help(invocation *call, const command *chosen)
 static weft_status run_without_command(invocation *call, const char *word)
 {
     if (strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-        return print_help(call,
-                          call->line.operand_count ? find_command(call->line.operands[0]) : NULL);
+        return print_help(call, find_command(call->line.operands, call->line.operand_count));
     }
     if (strcmp(word, "--version") == 0) {
         say(call, "weft %s\n", WEFT_VERSION);
         answer(call, "{s:s}", "version", WEFT_VERSION);
         return WEFT_OK;
     }
-    return weft_fail(
-        call->error, WEFT_INVALID,
-        "`%s` is not a command: start with example, check, prove, verify, doctor or bench, or "
-        "see `weft --help`",
-        word);
+    return call->line.help ? print_help(call, NULL) : refuse_command(word, call->error);
 }
 
 static weft_status dispatch(invocation *call, int count, char **arguments)
@@ -94,7 +110,11 @@ static weft_status dispatch(invocation *call, int count, char **arguments)
     if (count < 1) {
         return weft_fail(call->error, WEFT_INVALID, "no command is given; see `weft --help`");
     }
-    const command *chosen = find_command(arguments[0]);
+    const command *chosen = find_command(arguments, (size_t)count);
+    if (chosen && strchr(chosen->name, ' ')) {
+        count--;
+        *++arguments = (char *)chosen->name;
+    }
     const command_line *line = &call->line;
     weft_status status =
         options_read(&call->line, count, arguments, chosen ? chosen->options : 0, call->error);
@@ -108,9 +128,11 @@ static weft_status dispatch(invocation *call, int count, char **arguments)
         return status;
     }
     const char *problem = NULL;
-    if (line->operand_count != chosen->operands) {
-        problem =
-            line->operand_count < chosen->operands ? "too few arguments" : "too many arguments";
+    if (line->operand_count < chosen->operands) {
+        problem = "too few arguments";
+    } else if (line->operand_count > chosen->operands &&
+               !(chosen->options & OPTIONS_MORE_OPERANDS)) {
+        problem = "too many arguments";
     } else if (chosen->options & OPTIONS_OUTPUT && !line->output && !line->dry_run) {
         problem = "-o is missing";
     }

@@ -102,7 +102,7 @@ static const char *read_isa(void *target, const char *text)
             return NULL;
         }
     }
-    return "best, portable, neon, avx2 or avx512";
+    return "best, portable, neon, avx2, avx512 or ifma";
 }
 
 typedef struct option_kind {
@@ -159,7 +159,7 @@ static const option_kind kinds[] = {
     {OPTIONS_MACHINE, "cpus", "N", read_integer, AT(runtime.cpus), "CPU workers (default: all)"},
     {OPTIONS_MACHINE, "gpus", "N", read_integer, AT(runtime.gpus), "GPUs (default: all)"},
     {OPTIONS_MACHINE, "isa", "NAME", read_isa, AT(runtime.isa),
-     "best (default), portable, neon, avx2 or avx512"},
+     "best (default), portable, neon, avx2, avx512 or ifma"},
     {OPTIONS_MACHINE, "memory", "SIZE", read_size, AT(runtime.memory),
      "the memory budget, such as 512M or 8G"},
     {OPTIONS_MACHINE, "gpu-memory", "SIZE", read_size, AT(runtime.gpu_memory),

@@ -16,6 +16,7 @@ enum {
     OPTIONS_MACHINE = 1 << 7,
     OPTIONS_PLAN = 1 << 8,
     OPTIONS_BENCH = 1 << 9,
+    OPTIONS_MORE_OPERANDS = 1 << 10,
 };
 
 typedef struct command_line {

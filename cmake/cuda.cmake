@@ -1,4 +1,4 @@
-# With WEFT_CUDA, compiles kernels/cuda once for each field. Sets cuda_objects, which go with the
+# With WEFT_CUDA, compiles each of cuda_variants. Sets cuda_objects, which go with the
 # target weft_cudart, and defines weft_cuda_headers. Nothing runs nvcc until a target needs those
 # objects, so the emulated targets build without it.
 set(WEFT_CUDA_ARCHITECTURES 80 89 90 120 CACHE STRING
@@ -16,16 +16,6 @@ add_library(weft_cudart INTERFACE)
 target_link_libraries(weft_cudart INTERFACE "${WEFT_CUDART}")
 target_link_libraries(kernels_common PRIVATE weft_cuda_headers)
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/cuda/*.cu")
-set(cuda_fields babybear koalabear)
-
-# Sets cuda_includes and cuda_definition, which make the sources one field's.
-function(weft_cuda_variant field)
-    set(cuda_includes "${PROJECT_SOURCE_DIR}/kernels/fields/${field}"
-                      "${PROJECT_SOURCE_DIR}/kernels/lanes/portable" PARENT_SCOPE)
-    set(cuda_definition WEFT_VARIANT=${field}_cuda PARENT_SCOPE)
-endfunction()
-
 # One PTX serves every architecture, so the front end runs once. The host code needs no libstdc++.
 list(GET WEFT_CUDA_ARCHITECTURES 0 oldest)
 list(JOIN WEFT_CUDA_ARCHITECTURES ",sm_" machines)
@@ -37,19 +27,19 @@ if(WEFT_WERROR)
 endif()
 
 set(cuda_objects)
-foreach(field ${cuda_fields})
-    weft_cuda_variant(${field})
-    list(APPEND cuda_includes "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
+foreach(variant ${cuda_variants})
+    set(cuda_includes ${${variant}_cuda_includes} "${PROJECT_SOURCE_DIR}"
+                      "${PROJECT_SOURCE_DIR}/include")
     list(TRANSFORM cuda_includes PREPEND -I)
-    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/cuda/${field}")
-    foreach(source ${cuda_sources})
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/cuda/${variant}")
+    foreach(source ${${variant}_cuda_sources})
         cmake_path(GET source STEM name)
-        set(object "${PROJECT_BINARY_DIR}/cuda/${field}/${name}.o")
+        set(object "${PROJECT_BINARY_DIR}/cuda/${variant}/${name}.o")
         add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM
                            COMMAND "${WEFT_CUDA}/bin/nvcc" ${nvcc_options} ${cuda_includes}
-                                   -D${cuda_definition} -MD -MF "${object}.d" -c "${source}"
-                                   -o "${object}"
-                           COMMENT "Compiling ${name}.cu for ${field}")
+                                   -DWEFT_VARIANT=${variant}_cuda -MD -MF "${object}.d"
+                                   -c "${source}" -o "${object}"
+                           COMMENT "Compiling ${name}.cu for ${variant}")
         list(APPEND cuda_objects "${object}")
     endforeach()
 endforeach()

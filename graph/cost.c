@@ -30,7 +30,7 @@ double weft_cpu_seconds(const weft_graph *graph, weft_cost cost)
 {
     static const double lanes[WEFT_ISA_COUNT] = {
         [WEFT_ISA_BEST] = 8, [WEFT_ISA_PORTABLE] = 1, [WEFT_ISA_NEON] = 4,
-        [WEFT_ISA_AVX2] = 8, [WEFT_ISA_AVX512] = 16,
+        [WEFT_ISA_AVX2] = 8, [WEFT_ISA_AVX512] = 16,  [WEFT_ISA_IFMA] = 16,
     };
     double width = lanes[(unsigned)graph->machine.isa % WEFT_ISA_COUNT];
     return cost.operations / (fmax(1, fmin(width, cost.parallelism)) * INSTRUCTIONS_PER_SECOND);

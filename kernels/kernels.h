@@ -3,6 +3,7 @@
 #define WEFT_KERNELS_KERNELS_H
 
 #include "kernels/arguments.h"
+#include "kernels/family.h"
 
 /* See arguments.h. The serial ones are in no table but the portable and the CUDA one. */
 #define WEFT_VECTOR_KERNELS(X)                                                                     \
@@ -27,8 +28,6 @@
     X(gather)
 /* A GPU never gets part of a column. */
 #define WEFT_CPU_KERNELS(X) X(layers)
-
-typedef void kernel(const weft_task *task);
 
 typedef struct kernel_table {
 #define WEFT_KERNEL_MEMBER(name) kernel *name;

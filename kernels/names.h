@@ -4,10 +4,6 @@
 
 #include "kernels/kernels.h"
 
-#define JOIN_NAME(name, variant) weft_##name##_##variant
-#define EXPAND_NAME(name, variant) JOIN_NAME(name, variant)
-#define VARIANT(name) EXPAND_NAME(name, WEFT_VARIANT)
-
 #define DECLARE_KERNEL(name) kernel VARIANT(name);
 WEFT_VECTOR_KERNELS(DECLARE_KERNEL)
 WEFT_SERIAL_KERNELS(DECLARE_KERNEL)

@@ -7,25 +7,27 @@
 #include "kernels/scalar.h"
 #include "weft/ntt.h"
 
-/* KERNEL_FUNCTIONS defines the functions that call a kernel, and KERNEL puts them in a task kind.
- */
-#define CPU_FUNCTION(name)                                                                         \
-    static void name##_cpu(const weft_task *task)                                                  \
+/* FAMILY_FUNCTIONS defines the functions that call a kernel, and KERNEL puts them in a task kind.
+ * The tables are expressions, which may read `task`. */
+#define TASK_FUNCTION(function, kernel)                                                            \
+    static void function(const weft_task *task)                                                    \
     {                                                                                              \
-        weft_cpu_variant(*(const kernel_target *)task->arguments)->kernels.name(task);             \
+        (kernel)(task);                                                                            \
     }
 #ifdef WEFT_HAS_CUDA
-#define KERNEL_FUNCTIONS(name)                                                                     \
-    CPU_FUNCTION(name)                                                                             \
-    static void name##_cuda(const weft_task *task)                                                 \
-    {                                                                                              \
-        weft_cuda_kernels(((const kernel_target *)task->arguments)->field)->name(task);            \
-    }
+#define FAMILY_FUNCTIONS(name, cpu_table, cuda_table)                                              \
+    TASK_FUNCTION(name##_cpu, (cpu_table)->name)                                                   \
+    TASK_FUNCTION(name##_cuda, (cuda_table)->name)
 #define KERNEL(name) .cpu = name##_cpu, .cuda = name##_cuda
 #else
-#define KERNEL_FUNCTIONS(name) CPU_FUNCTION(name)
+#define FAMILY_FUNCTIONS(name, cpu_table, cuda_table) TASK_FUNCTION(name##_cpu, (cpu_table)->name)
 #define KERNEL(name) .cpu = name##_cpu
 #endif
+
+#define TASK_TARGET (*(const kernel_target *)task->arguments)
+#define KERNEL_FUNCTIONS(name)                                                                     \
+    FAMILY_FUNCTIONS(name, &weft_cpu_variant(TASK_TARGET)->kernels,                                \
+                     weft_cuda_kernels(TASK_TARGET.field))
 
 #define VIEW_COUNT(views) (sizeof(views) / sizeof(weft_view))
 #define NO_VIEW ((weft_view){0})

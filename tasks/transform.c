@@ -6,7 +6,8 @@
 #define FEWEST_GROUP_COLUMNS 16
 
 KERNEL_FUNCTIONS(transform)
-CPU_FUNCTION(layers) /* a GPU never gets part of a column */
+/* a GPU never gets part of a column */
+TASK_FUNCTION(layers_cpu, weft_cpu_variant(TASK_TARGET)->kernels.layers)
 
 static double count_operations(size_t rows, size_t columns, size_t cosets, size_t transforms)
 {

@@ -16,10 +16,11 @@ typedef enum weft_isa {
     WEFT_ISA_NEON,
     WEFT_ISA_AVX2,
     WEFT_ISA_AVX512,
+    WEFT_ISA_IFMA, /* AVX-512 with 52-bit products */
     WEFT_ISA_COUNT
 } weft_isa;
 
-/* "best", "portable", "neon", "avx2" or "avx512"; NULL for an unknown one. */
+/* "best", "portable", "neon", "avx2", "avx512" or "ifma"; NULL for an unknown one. */
 WEFT_API const char *weft_isa_name(weft_isa isa);
 
 /* Whether this build has kernels for `isa` and this CPU runs them. */

@@ -52,10 +52,32 @@ static inline simde__m512i emulated_rotate(simde__m512i x, unsigned bits)
     return simde_mm512_srli_epi32(x, bits) | simde_mm512_slli_epi32(x, 32 - bits);
 }
 
+static inline simde__m512i emulated_rotate64(simde__m512i x, unsigned bits)
+{
+    return simde_mm512_srli_epi64(x, bits) | simde_mm512_slli_epi64(x, 64 - bits);
+}
+
+/* Adds the 52 bits from `shift` on of each product of 52-bit words. */
+static inline simde__m512i emulated_add52(simde__m512i sum, simde__m512i a, simde__m512i b,
+                                          unsigned shift)
+{
+    const uint64_t mask = (1ULL << 52) - 1;
+    for (unsigned lane = 0; lane < 8; lane++) {
+        __extension__ unsigned __int128 product = (uint64_t)a[lane] & mask;
+        product *= (uint64_t)b[lane] & mask;
+        sum[lane] = (int64_t)((uint64_t)sum[lane] + ((uint64_t)(product >> shift) & mask));
+    }
+    return sum;
+}
+
+#undef _mm512_ror_epi64
 #undef _mm512_ror_epi32
 #undef _mm512_maskz_loadu_epi32
 #undef _mm512_mask_storeu_epi32
 #undef _mm512_stream_si512
+#define _mm512_madd52lo_epu64(sum, a, b) emulated_add52(sum, a, b, 0)
+#define _mm512_madd52hi_epu64(sum, a, b) emulated_add52(sum, a, b, 52)
+#define _mm512_ror_epi64 emulated_rotate64
 #define _mm512_ror_epi32 emulated_rotate
 #define _mm512_maskz_loadu_epi32 emulated_load
 #define _mm512_mask_storeu_epi32 emulated_store

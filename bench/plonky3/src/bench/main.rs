@@ -1,4 +1,4 @@
-//! Weft beside Plonky3. `scripts/bench` builds and runs this.
+//! Weft beside Plonky3. `../../run` builds and runs this.
 
 mod dft;
 mod export;
@@ -15,8 +15,8 @@ use race::Statement;
 use rows::{Comparison, GROUPS, Row};
 
 const USAGE: &str = "\
-usage: scripts/bench [--json] [--log-rows N] [--repetitions N] [NAME...]
-       scripts/bench --export DIR [--log-rows N]
+usage: bench/plonky3/run [--log-rows N] [--repetitions N] [NAME...]
+       bench/plonky3/run --export DIR [--log-rows N]
 
 A NAME selects the rows whose name starts with it. The rows are GROUP/AIR, where GROUP is
 stark-best, stark-poseidon2, memory, scaling or verify, and AIR is keccak, poseidon2 or fibonacci.
@@ -29,7 +29,6 @@ const LOG_ROWS: RangeInclusive<u32> = 5..=26;
 
 #[derive(Default)]
 struct Options<'a> {
-    json: bool,
     log_rows: Option<u32>,
     repetitions: Option<u32>,
     export: Option<&'a str>,
@@ -52,7 +51,6 @@ fn parse<'a>(arguments: &[&'a str]) -> Result<Options<'a>, String> {
     let mut rest = arguments.iter().copied();
     while let Some(argument) = rest.next() {
         match argument {
-            "--json" => options.json = true,
             "--log-rows" => options.log_rows = Some(number(argument, rest.next(), LOG_ROWS)?),
             "--repetitions" => options.repetitions = Some(number(argument, rest.next(), 1..=1000)?),
             "--export" => options.export = Some(rest.next().ok_or("--export takes a folder")?),
@@ -88,13 +86,8 @@ fn measure(options: &Options, statements: [Statement; 3]) {
             rows.push(comparison.row(group));
         }
     }
-    if options.json {
-        let objects: Vec<String> = rows.iter().map(Row::json).collect();
-        println!("[{}]", objects.join(",\n "));
-    } else {
-        println!("{}", Row::HEADING);
-        rows.iter().for_each(|row| println!("{}", row.text()));
-    }
+    let objects: Vec<String> = rows.iter().map(Row::json).collect();
+    println!("[{}]", objects.join(",\n "));
 }
 
 fn run(arguments: &[&str]) -> Result<(), String> {

@@ -92,19 +92,6 @@ impl Comparison {
 }
 
 impl Row {
-    pub const HEADING: &str =
-        "name                       rows          weft          peer   ratio  against";
-
-    pub fn text(&self) -> String {
-        let Self { name, log_rows, unit, weft, peer_name, peer } = self;
-        let cell = |value: &f64| match *unit {
-            "s" => format!("{:9.2} ms ", value * 1e3),
-            _ => format!("{value:9.2} {unit}"),
-        };
-        let (cells, ratio) = ([weft, peer].map(cell).join(" "), peer / weft);
-        format!("{name:26} 2^{log_rows:<2} {cells} {ratio:6.2}x  {peer_name}")
-    }
-
     pub fn json(&self) -> String {
         let members = [
             format!("\"name\": {:?}", self.name),

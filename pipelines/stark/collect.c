@@ -44,26 +44,10 @@ static uint32_t *take_leaves(collector *self, size_t tree, weft_tile leaves)
 
 static void take_siblings(collector *self, tree_proof *proof, size_t tree, weft_tile paths)
 {
-    reached *nodes = self->nodes;
-    size_t count = self->shape->queries;
-    weft_sorted_leaves(nodes, self->shape, tree, self->indices);
     proof->siblings = self->next;
-    for (size_t level = 0; level < self->shape->trees[tree].levels; level++) {
-        size_t parents = 0;
-        for (size_t first = 0, end = 0; first < count; first = end) {
-            while (end < count && nodes[end].node / 2 == nodes[first].node / 2) {
-                end++;
-            }
-            if (nodes[end - 1].node == nodes[first].node) {
-                append(self,
-                       paths.words + nodes[first].query * paths.stride + level * WEFT_DIGEST_WORDS,
-                       WEFT_DIGEST_WORDS);
-                proof->sibling_count++;
-            }
-            nodes[parents++] = (reached){nodes[first].node / 2, nodes[first].query};
-        }
-        count = parents;
-    }
+    proof->sibling_count = weft_prune_paths(
+        self->next, self->nodes, weft_queries_of(self->shape, tree, self->indices), paths);
+    self->next += proof->sibling_count * WEFT_DIGEST_WORDS;
 }
 
 static size_t most_words(const stark_shape *shape)

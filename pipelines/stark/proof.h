@@ -3,6 +3,7 @@
 #ifndef WEFT_PIPELINES_STARK_PROOF_H
 #define WEFT_PIPELINES_STARK_PROOF_H
 
+#include "pipelines/common/pruning.h"
 #include "pipelines/stark/shape.h"
 
 typedef struct tree_proof {
@@ -32,14 +33,7 @@ size_t weft_leaf_of(const stark_shape *shape, size_t tree, uint32_t index);
 /* Which element of a FRI leaf the index selects. */
 size_t weft_place_in_leaf(const stark_shape *shape, size_t tree, uint32_t index);
 
-/* A node that a query has reached. */
-typedef struct reached {
-    size_t node, query;
-} reached;
-
-/* The leaves of the queries, in ascending order, with repeats. */
-void weft_sorted_leaves(reached *leaves, const stark_shape *shape, size_t tree,
-                        const uint32_t *indices);
+tree_queries weft_queries_of(const stark_shape *shape, size_t tree, const uint32_t *indices);
 
 #define PROOF_HEADER_BYTES 20
 

@@ -3,6 +3,7 @@
 #define WEFT_PIPELINES_STARK_SHAPE_H
 
 #include "kernels/bits.h"
+#include "pipelines/common/separator.h"
 #include "pipelines/stark/air/air.h"
 #include "tasks/transcript.h"
 #include "weft/stark.h"
@@ -43,11 +44,6 @@ weft_status weft_shape_start(weft_transcript *transcript, const stark_shape *sha
                              weft_error *error);
 
 /* What each of the three protocols first has the transcript observe. */
-typedef struct separator {
-    uint32_t words[4 * WEFT_AIR_MAX_DEGREE + 64]; /* four for each quotient chunk */
-    size_t count;
-} separator;
-
 separator weft_stark_separator(const stark_shape *shape);
 separator weft_opening_separator(const stark_shape *shape);
 separator weft_fri_separator(const stark_shape *shape);

@@ -1,6 +1,7 @@
 /* The queries: from the opened rows, through FRI's folds, to the final polynomial. */
 #include <stdlib.h>
 
+#include "pipelines/common/verifier/paths.h"
 #include "pipelines/stark/verifier/verifier.h"
 
 typedef struct querier {
@@ -55,8 +56,15 @@ static weft_status check_leaves(querier *self, size_t tree, weft_error *error)
                 word - before < own ? self->values[query].c[word - before] : *words++;
         }
     }
-    return weft_check_paths(shape, self->proof, tree, &self->hasher, leaves, self->drawn->indices,
-                            error);
+    static const char *const names[] = {"the trace", "the quotient", "a FRI round"};
+    const tree_proof *sent_tree = &self->proof->trees[tree];
+    opened_tree opened = {names[size_min(tree, TREE_FRI)],
+                          sent_tree->cap,
+                          weft_queries_of(shape, tree, self->drawn->indices),
+                          leaves,
+                          sent_tree->siblings,
+                          sent_tree->sibling_count};
+    return weft_check_paths(&self->hasher, opened, error);
 }
 
 static weft_status find_gaps(querier *self, element point, weft_error *error)

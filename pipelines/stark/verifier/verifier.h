@@ -2,8 +2,8 @@
 #ifndef WEFT_PIPELINES_STARK_VERIFIER_VERIFIER_H
 #define WEFT_PIPELINES_STARK_VERIFIER_VERIFIER_H
 
+#include "pipelines/common/verifier/arithmetic.h"
 #include "pipelines/stark/proof.h"
-#include "pipelines/stark/verifier/arithmetic.h"
 
 typedef struct challenges {
     element alpha, zeta, batching;
@@ -25,10 +25,5 @@ weft_status weft_check_constraints(const stark_shape *shape, const uint32_t *cla
  */
 weft_status weft_check_openings(const stark_shape *shape, const stark_proof *proof,
                                 const challenges *drawn, weft_error *error);
-
-/* Checks leaves, one to a row and in the order of the queries, against a tree's cap. */
-weft_status weft_check_paths(const stark_shape *shape, const stark_proof *proof, size_t tree,
-                             const struct weft_hasher *hasher, weft_tile leaves,
-                             const uint32_t *indices, weft_error *error);
 
 #endif

@@ -1,7 +1,10 @@
 /* Checking pruned Merkle paths: all queries climb together, a node to each lane. */
+#include "pipelines/common/verifier/paths.h"
+
 #include <stdlib.h>
 
-#include "pipelines/stark/verifier/verifier.h"
+#include "kernels/bits.h"
+#include "kernels/kernels.h"
 
 typedef struct climb {
     const struct weft_hasher *hasher;
@@ -105,19 +108,18 @@ static const char *reach_cap(climb *self, const uint32_t *cap, unsigned levels)
     return NULL;
 }
 
-weft_status weft_check_paths(const stark_shape *shape, const stark_proof *proof, size_t tree,
-                             const struct weft_hasher *hasher, weft_tile leaves,
-                             const uint32_t *indices, weft_error *error)
+weft_status weft_check_paths(const struct weft_hasher *hasher, opened_tree tree, weft_error *error)
 {
-    size_t queries = leaves.rows = shape->queries;
+    weft_tile leaves = tree.leaves;
+    size_t queries = leaves.rows = tree.queries.count;
     size_t layer = queries * WEFT_DIGEST_WORDS;
     uint32_t *words = malloc(7 * layer * sizeof *words);
     climb self = {
         .hasher = hasher,
         .nodes = malloc(queries * sizeof *self.nodes),
         .count = queries,
-        .siblings = proof->trees[tree].siblings,
-        .siblings_left = proof->trees[tree].sibling_count,
+        .siblings = tree.siblings,
+        .siblings_left = tree.sibling_count,
         .scratch =
             aligned_alloc(64, divide_up(weft_tree_scratch(leaves.columns, 0, queries), 64) * 64),
     };
@@ -127,11 +129,10 @@ weft_status weft_check_paths(const stark_shape *shape, const stark_proof *proof,
         self.children = (weft_tile){words + layer, 2 * queries, 2 * queries, WEFT_DIGEST_WORDS};
         self.spare = (weft_tile){words + 3 * layer, 4 * queries, 4 * queries, WEFT_DIGEST_WORDS};
         run_tree(&self, queries, (weft_tile){0}, leaves);
-        weft_sorted_leaves(self.nodes, shape, tree, indices);
-        const char *problem = reach_cap(&self, proof->trees[tree].cap, shape->trees[tree].levels);
-        static const char *const names[] = {"the trace", "the quotient", "a FRI round"};
-        status = problem ? weft_fail(error, WEFT_REJECTED, "in the commitment to %s, %s",
-                                     names[size_min(tree, TREE_FRI)], problem)
+        weft_sorted_leaves(self.nodes, tree.queries);
+        const char *problem = reach_cap(&self, tree.cap, tree.queries.levels);
+        status = problem ? weft_fail(error, WEFT_REJECTED, "in the commitment to %s, %s", tree.name,
+                                     problem)
                          : WEFT_OK;
     } else {
         status = weft_fail(error, WEFT_EXHAUSTED, "out of memory for the Merkle paths");

@@ -1,6 +1,6 @@
 /* Single elements of a field and its extension, as Montgomery forms. */
-#ifndef WEFT_PIPELINES_STARK_VERIFIER_ARITHMETIC_H
-#define WEFT_PIPELINES_STARK_VERIFIER_ARITHMETIC_H
+#ifndef WEFT_PIPELINES_COMMON_VERIFIER_ARITHMETIC_H
+#define WEFT_PIPELINES_COMMON_VERIFIER_ARITHMETIC_H
 
 #include <string.h>
 

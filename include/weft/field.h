@@ -11,7 +11,10 @@
 typedef enum weft_field {
     WEFT_BABYBEAR = 0,  /* 2^31 - 2^27 + 1; extensions X^4 - 11 and X^5 - 2 */
     WEFT_KOALABEAR = 1, /* 2^31 - 2^24 + 1; extensions X^4 - 3 and X^5 + X^2 - 1 */
-    WEFT_FIELD_COUNT
+    WEFT_FIELD_COUNT,   /* of the two-adic fields, which every block takes */
+    /* 2^31 - 1, only for multilinear tables, sumchecks and GKR. Its buffers hold canonical values.
+     * Its extension QM31 has the basis 1, i, u, iu, where i^2 = -1 and u^2 = 2 + i. */
+    WEFT_M31 = 31,
 } weft_field;
 
 #define WEFT_MIN_EXTENSION 4
@@ -24,7 +27,7 @@ typedef struct weft_field_info {
     unsigned two_adicity; /* no domain has more than 2^two_adicity points */
 } weft_field_info;
 
-/* Returns NULL for an unknown field. The functions below need a known one. */
+/* Returns NULL unless the field is a two-adic one, which the functions below need. */
 WEFT_API const weft_field_info *weft_field_describe(weft_field field);
 
 /* Arguments of the API are canonical, in [0, p). Buffers of a graph, transcripts and proofs hold

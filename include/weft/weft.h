@@ -4,6 +4,7 @@
 
 #include "weft/commit.h"
 #include "weft/fri.h"
+#include "weft/gkr.h"
 #include "weft/ntt.h"
 #include "weft/plan.h"
 #include "weft/quotient.h"

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/input/element.h"
 #include "cli/input/trace.h"
 
 typedef struct npy_array {
@@ -108,13 +107,18 @@ static weft_status read_header(npy_array *array, const input_file *file, weft_er
 static weft_status check_size(const npy_array *array, const input_file *file, size_t columns,
                               weft_error *error)
 {
-    if (array->columns != columns) {
+    if (!columns && (array->columns == 0 || array->columns > MAX_FREE_COLUMNS)) {
+        return weft_fail(error, WEFT_INVALID, "it has %zu columns, and must have from 1 to %d%s",
+                         array->columns, MAX_FREE_COLUMNS,
+                         array->rows < array->columns ? "; is it transposed?" : "");
+    }
+    if (columns && array->columns != columns) {
         return weft_fail(error, WEFT_INVALID, "it has %zu column%s, but the AIR has %zu%s",
                          array->columns, array->columns == 1 ? "" : "s", columns,
                          array->rows == columns ? "; is it transposed?" : "");
     }
     size_t size = (size_t)(file->bytes + file->size - array->data);
-    size_t row_size = columns * array->item_size;
+    size_t row_size = array->columns * array->item_size;
     if (size / row_size != array->rows || size % row_size) {
         return weft_fail(error, WEFT_INVALID,
                          "its header promises %zu rows of %zu bytes, but %zu bytes follow",
@@ -161,10 +165,10 @@ static inline integer load_item(const npy_array *array, size_t index)
     return (integer){negative, negative ? 2 * sign - word : word};
 }
 
-static weft_status convert(trace_file *read, const npy_array *array, const weft_air *air,
+static weft_status convert(trace_file *read, const npy_array *array, column_set wanted,
                            weft_error *error)
 {
-    const weft_field_info *field = weft_field_describe(weft_air_describe(air)->field);
+    const weft_field_info *field = weft_field_describe(wanted.field);
     size_t count = array->rows * array->columns;
     read->converted = calloc(count + 1, sizeof *read->converted);
     if (!read->converted) {
@@ -178,19 +182,19 @@ static weft_status convert(trace_file *read, const npy_array *array, const weft_
             size_t column = array->fortran_order ? index / array->rows : index % array->columns;
             return weft_fail(error, WEFT_INVALID,
                              "row %zu, column %s: %s%" PRIu64 " is outside %s, whose modulus is %u",
-                             row, weft_air_column_name(air, column), item.negative ? "-" : "",
+                             row, column_label(read, wanted, column).text, item.negative ? "-" : "",
                              item.magnitude, field->name, field->modulus);
         }
     }
     return WEFT_OK;
 }
 
-weft_status npy_read(trace_file *read, const weft_air *air, weft_error *error)
+weft_status npy_read(trace_file *read, column_set wanted, weft_error *error)
 {
     npy_array array = {0};
     weft_status status = read_header(&array, &read->file, error);
     if (status == WEFT_OK) {
-        status = check_size(&array, &read->file, weft_air_describe(air)->columns, error);
+        status = check_size(&array, &read->file, wanted.count, error);
     }
     if (status == WEFT_OK) {
         read->trace =
@@ -198,7 +202,7 @@ weft_status npy_read(trace_file *read, const weft_air *air, weft_error *error)
         if (usable_in_place(&array)) {
             read->trace.values = (const void *)array.data;
         } else {
-            status = convert(read, &array, air, error);
+            status = convert(read, &array, wanted, error);
         }
     }
     return status == WEFT_OK ? status

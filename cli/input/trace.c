@@ -1,5 +1,6 @@
 #include "cli/input/trace.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,11 +9,11 @@ static bool starts_with(const input_file *file, const char *magic)
     return file->size >= strlen(magic) && memcmp(file->bytes, magic, strlen(magic)) == 0;
 }
 
-static weft_status read_by_format(trace_file *read, const weft_air *air, weft_error *error)
+static weft_status read_by_format(trace_file *read, column_set wanted, weft_error *error)
 {
     const input_file *file = &read->file;
     if (starts_with(file, NPY_MAGIC)) {
-        return npy_read(read, air, error);
+        return npy_read(read, wanted, error);
     }
     if (starts_with(file, "PK\x03\x04")) {
         return weft_fail(error, WEFT_INVALID,
@@ -23,22 +24,38 @@ static weft_status read_by_format(trace_file *read, const weft_air *air, weft_er
         return weft_fail(error, WEFT_INVALID, "%s is neither a .npy file nor a CSV in UTF-8",
                          file->path);
     }
-    return csv_read(read, air, error);
+    return csv_read(read, wanted, error);
 }
 
-weft_status trace_read(trace_file *read, const char *path, const weft_air *air, weft_error *error)
+weft_status matrix_read(trace_file *read, const char *path, column_set wanted, weft_error *error)
 {
     *read = (trace_file){0};
     weft_status status = file_open(&read->file, path, error);
     if (status == WEFT_OK) {
-        status = read_by_format(read, air, error);
+        status = read_by_format(read, wanted, error);
     }
     if (read->converted) {
         read->trace.values = read->converted;
         file_close(&read->file);
     }
+    if (status == WEFT_OK && read->trace.rows == 0) {
+        return weft_fail(error, WEFT_INVALID, "%s has 0 rows", path);
+    }
+    return status;
+}
+
+static const char *air_column(const void *air, size_t column)
+{
+    return weft_air_column_name(air, column);
+}
+
+weft_status trace_read(trace_file *read, const char *path, const weft_air *air, weft_error *error)
+{
+    const weft_air_info *info = weft_air_describe(air);
+    weft_status status =
+        matrix_read(read, path, (column_set){info->field, info->columns, air_column, air}, error);
     size_t rows = read->trace.rows;
-    if (status == WEFT_OK && (rows == 0 || (rows & (rows - 1)))) {
+    if (status == WEFT_OK && (rows & (rows - 1))) {
         return weft_fail(error, WEFT_INVALID,
                          "%s has %zu rows, but the height must be a power of two", path, rows);
     }
@@ -49,4 +66,16 @@ void trace_free(trace_file *read)
 {
     file_close(&read->file);
     free(read->converted);
+    free(read->header);
+}
+
+quotation column_label(const trace_file *read, column_set wanted, size_t column)
+{
+    if (wanted.count) {
+        const char *name = wanted.name(wanted.owner, column);
+        return quote(name, strlen(name));
+    }
+    quotation number;
+    (void)snprintf(number.text, sizeof number.text, "%zu", column);
+    return read->header ? read->header[column] : number;
 }

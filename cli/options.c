@@ -81,9 +81,6 @@ static const char *read_field(void *target, const char *text)
 
 static const char *read_hash(void *target, const char *text)
 {
-    if (strcasecmp(text, "keccak") == 0) {
-        return "blake3 or poseidon2 (Keccak trees are not supported)";
-    }
     const char *name = strcasecmp(text, "poseidon2") ? text : weft_hash_name(WEFT_POSEIDON2_24);
     for (weft_hash hash = 0; hash < WEFT_HASH_COUNT; hash++) {
         if (strcasecmp(name, weft_hash_name(hash)) == 0) {
@@ -91,7 +88,7 @@ static const char *read_hash(void *target, const char *text)
             return NULL;
         }
     }
-    return "blake3, poseidon2, poseidon2-16 or poseidon2-24";
+    return "blake3, keccak, poseidon2, poseidon2-16 or poseidon2-24";
 }
 
 static const char *read_isa(void *target, const char *text)

@@ -67,9 +67,13 @@ typedef struct layers_arguments {
 /* Round constants less p, so that adding one leaves a word in (-p, p). */
 typedef weft_poseidon2_constants poseidon2_keys;
 
+#define POSEIDON2_WIDTH(hash)                                                                      \
+    ((hash) == WEFT_POSEIDON2_16 ? 16 : (hash) == WEFT_POSEIDON2_24 ? 24 : 0)
+
 struct weft_hasher {
     kernel_target target;
-    unsigned width; /* of the Poseidon2 sponge, or 0 for BLAKE3 */
+    weft_hash hash;
+    unsigned width; /* of the Poseidon2 sponge, or 0 */
     poseidon2_keys sponge, compression;
 };
 
@@ -109,6 +113,7 @@ typedef enum transcript_action {
     TRANSCRIPT_OBSERVE_BYTES, /* the data's rows count bytes */
     TRANSCRIPT_SAMPLE,
     TRANSCRIPT_SAMPLE_BITS,
+    TRANSCRIPT_SAMPLE_UNIFORM_BITS,
     TRANSCRIPT_BEGIN_WORK, /* what precedes a witness */
 } transcript_action;
 

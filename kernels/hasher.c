@@ -91,8 +91,13 @@ const weft_poseidon2_info *weft_poseidon2_describe(weft_field field, unsigned wi
 
 const char *weft_hash_name(weft_hash hash)
 {
-    static const char *const names[] = {"blake3", "poseidon2-16", "poseidon2-24"};
+    static const char *const names[] = {"blake3", "poseidon2-16", "poseidon2-24", "keccak"};
     return (unsigned)hash < WEFT_HASH_COUNT ? names[hash] : NULL;
+}
+
+bool weft_hash_is_poseidon2(weft_hash hash)
+{
+    return POSEIDON2_WIDTH(hash) != 0;
 }
 
 static bool convert(uint32_t *keys, const uint32_t *constants, unsigned count, weft_field field)
@@ -126,11 +131,10 @@ const char *weft_hasher_prepare(struct weft_hasher *hasher, kernel_target target
     if (!weft_field_describe(target.field) || !weft_hash_name(hash)) {
         return "unknown field or hash";
     }
-    *hasher = (struct weft_hasher){.target = target};
-    if (hash == WEFT_BLAKE3) {
+    *hasher = (struct weft_hasher){target, hash, .width = POSEIDON2_WIDTH(hash)};
+    if (!hasher->width) {
         return NULL;
     }
-    hasher->width = hash == WEFT_POSEIDON2_16 ? 16 : 24;
     if (!prepare_keys(&hasher->sponge, target.field, hasher->width, constants) ||
         !prepare_keys(&hasher->compression, target.field, 16, constants)) {
         return "a round constant is not below the modulus";

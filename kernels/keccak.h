@@ -9,7 +9,7 @@
 
 /* All zeros is the start of a message. */
 typedef struct keccak {
-    uint64_t lanes[25];
+    uint32_t words[50];
     size_t position;
 } keccak;
 

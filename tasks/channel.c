@@ -88,6 +88,17 @@ weft_view weft_sample(weft_graph *graph, const weft_channel *channel, size_t cou
                 0);
 }
 
+weft_view weft_sample_uniform_indices(weft_graph *graph, const weft_channel *channel, size_t count,
+                                      unsigned bits)
+{
+    weft_require(
+        graph,
+        !channel || bits <= weft_field_describe(channel->arguments.target.field)->two_adicity,
+        "transcript", "a uniform index has at most as many bits as the field's two-adicity");
+    return step(graph, channel, TRANSCRIPT_SAMPLE_UNIFORM_BITS,
+                weft_buffer(graph, "indices", count, 1), bits);
+}
+
 weft_view weft_sample_indices(weft_graph *graph, const weft_channel *channel, size_t count,
                               unsigned bits)
 {

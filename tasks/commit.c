@@ -11,6 +11,9 @@ KERNEL_FUNCTIONS(tree)
 
 double weft_hash_cost(const struct weft_hasher *hasher, size_t words)
 {
+    if (hasher->hash == WEFT_KECCAK) {
+        return 4400.0 * (double)divide_up(words, 34);
+    }
     if (!hasher->width) {
         return 850.0 * (double)divide_up(words, 16);
     }
@@ -20,8 +23,8 @@ double weft_hash_cost(const struct weft_hasher *hasher, size_t words)
 
 static double pair_cost(const struct weft_hasher *hasher)
 {
-    return weft_hash_cost(&(struct weft_hasher){hasher->target, .width = hasher->width ? 16 : 0},
-                          1);
+    return weft_hash_cost(
+        &(struct weft_hasher){hasher->target, hasher->hash, .width = hasher->width ? 16 : 0}, 1);
 }
 
 size_t weft_leaf_words(const weft_task *task, size_t first_matrix)

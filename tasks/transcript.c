@@ -7,6 +7,7 @@
 #include "tasks/tasks.h"
 
 #define MAX_SEED_BYTES ((size_t)1 << 30)
+#define KECCAK_BLOCK_BYTES 136
 
 weft_status weft_transcript_start(weft_transcript *transcript, const weft_transcript_config *config,
                                   weft_error *error)
@@ -60,6 +61,9 @@ static bool could_be_reached(const weft_transcript *transcript, const weft_trans
 {
     const uint32_t digest_bytes = 4 * WEFT_DIGEST_WORDS;
     unsigned width = transcript->hasher.width;
+    if (transcript->hasher.hash == WEFT_KECCAK && state->bytes.length >= KECCAK_BLOCK_BYTES) {
+        return false;
+    }
     if (!width) {
         return !state->bytes.available ||
                (state->bytes.available <= digest_bytes && state->bytes.length == digest_bytes);
@@ -135,6 +139,13 @@ uint32_t weft_transcript_sample_bits(weft_transcript *transcript, unsigned bits)
 {
     uint32_t integer = 0;
     step(transcript, TRANSCRIPT_SAMPLE_BITS, &integer, 1, (unsigned)size_min(bits, 31));
+    return integer;
+}
+
+uint32_t weft_transcript_sample_uniform_bits(weft_transcript *transcript, unsigned bits)
+{
+    uint32_t integer = 0;
+    step(transcript, TRANSCRIPT_SAMPLE_UNIFORM_BITS, &integer, 1, (unsigned)size_min(bits, 31));
     return integer;
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct weft_transcript_config {
     weft_field field;
-    weft_hash hash; /* BLAKE3 over bytes, or a Poseidon2 duplex */
+    weft_hash hash; /* BLAKE3 or Keccak-256 over bytes, or a Poseidon2 duplex */
     /* The duplex of OpenVM and of Plonky3 up to 0.5: absorbing leaves the rest of the rate as it
      * is, where the current one zeroes it and adds the length to the capacity. */
     bool overwrite;
@@ -43,6 +43,10 @@ WEFT_API uint32_t weft_transcript_sample(weft_transcript *transcript);
 /* An integer below 2^bits, for up to 30 bits. */
 WEFT_API uint32_t weft_transcript_sample_bits(weft_transcript *transcript, unsigned bits);
 
+/* The same without a duplex's bias, as Plonky3's sample_uniform_bits with resampling, for up to as
+ * many bits as the field's two-adicity. */
+WEFT_API uint32_t weft_transcript_sample_uniform_bits(weft_transcript *transcript, unsigned bits);
+
 /* Observes a proof of work and says whether it holds. For zero bits only the witness 0 does. */
 WEFT_API bool weft_transcript_check_witness(weft_transcript *transcript, unsigned bits,
                                             uint32_t witness);
@@ -69,6 +73,8 @@ WEFT_API weft_view weft_sample(weft_graph *graph, const weft_channel *channel, s
 /* Samples a column of `count` integers below 2^bits. */
 WEFT_API weft_view weft_sample_indices(weft_graph *graph, const weft_channel *channel, size_t count,
                                        unsigned bits);
+WEFT_API weft_view weft_sample_uniform_indices(weft_graph *graph, const weft_channel *channel,
+                                               size_t count, unsigned bits);
 
 /* Finds the smallest witness of a proof of work, in parallel, and observes it. Returns it. */
 WEFT_API weft_view weft_grind(weft_graph *graph, const weft_channel *channel, unsigned bits);

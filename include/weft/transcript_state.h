@@ -12,11 +12,15 @@ typedef struct weft_duplex_state {
     uint32_t available;                        /* elements left to sample */
 } weft_duplex_state;
 
-/* BLAKE3 part-way through a message, which starts with the previous digest. */
+/* A hash part-way through a message, which starts with the previous digest. */
 typedef struct weft_byte_state {
-    uint32_t chaining[23][WEFT_DIGEST_WORDS]; /* of each finished subtree, then of the open chunk */
-    uint32_t block[16];
-    uint32_t length;    /* of the message so far, in bytes */
+    union {
+        uint32_t chaining[23]
+                         [WEFT_DIGEST_WORDS]; /* BLAKE3: each finished subtree, the open chunk */
+        uint32_t sponge[50];                  /* Keccak */
+    };
+    uint32_t block[16]; /* BLAKE3's open block, or the digest that is being sampled */
+    uint32_t length;    /* bytes of the message so far; for Keccak, of its open block */
     uint32_t available; /* bytes of the digest left to sample */
 } weft_byte_state;
 

@@ -4,6 +4,9 @@
 
 #define BATCH ((size_t)WAYS * LANES)
 
+/* Leaves whose Keccak states stay in the first cache. */
+#define KECCAK_LEAVES 128
+
 /* A leaf's words, each as a run with an entry for every leaf. */
 typedef struct leaf_words {
     const uint32_t **runs;
@@ -112,6 +115,51 @@ static void blake3_leaves(weft_tile digests, leaf_words words, blake3_chaining *
     }
 }
 
+/* Overwrites the rate with the words from `first` on, and prefetches those of the next block. */
+INLINE void keccak_take(keccak_states *states, leaf_words words, size_t first, size_t row,
+                        size_t rows)
+{
+    size_t end = size_min(first + KECCAK_RATE_WORDS, words.count);
+    for (size_t word = first; word < end; word += 2) {
+        vec high = word + 1 < end ? vec_load_some(words.runs[word + 1] + row, rows) : vec_all(0);
+        keccak_set(states, (word - first) / 2, vec_load_some(words.runs[word] + row, rows), high);
+    }
+    size_t ahead = row % LINE_WORDS ? end : size_min(end + KECCAK_RATE_WORDS, words.count);
+    for (size_t word = end; word < ahead; word++) {
+        __builtin_prefetch(words.runs[word] + row, 0, 2);
+    }
+}
+
+/* For at most KECCAK_LEAVES rows from `start` on. */
+static void keccak_leaves(weft_tile digests, leaf_words words, size_t start)
+{
+    keccak_states states[KECCAK_LEAVES / LANES];
+    size_t end = size_min(start + KECCAK_LEAVES, digests.rows);
+    for (size_t first = 0; first < words.count; first += KECCAK_RATE_WORDS) {
+        keccak_states *own = states;
+        for (size_t row = start; row < end; row += LANES, own++) {
+            if (first == 0) {
+                keccak_clear(own);
+            }
+            if (end - row >= LANES) {
+                keccak_take(own, words, first, row, LANES);
+            } else {
+                keccak_take(own, words, first, row, end - row);
+            }
+            keccak_permute(own);
+        }
+    }
+    for (size_t row = start; row < end; row += LANES) {
+        for (size_t i = 0; i < WEFT_DIGEST_WORDS; i += 2) {
+            vec low;
+            vec high;
+            keccak_get(&low, &high, &states[(row - start) / LANES], i / 2);
+            vec_store_some(tile_at(digests, row, i), low, end - row);
+            vec_store_some(tile_at(digests, row, i + 1), high, end - row);
+        }
+    }
+}
+
 static void poseidon2_leaves(const struct weft_hasher *hasher, weft_tile digests, leaf_words words)
 {
     size_t rate = hasher->width - WEFT_DIGEST_WORDS;
@@ -143,6 +191,10 @@ void VARIANT(hash_leaves)(const tree_arguments *tree, weft_tile digests, const w
     leaf_words words = find_words(&rest, matrices, count, digests.rows, tree->log_rows_per_leaf);
     if (tree->hasher->width) {
         poseidon2_leaves(tree->hasher, digests, words);
+    } else if (tree->hasher->hash == WEFT_KECCAK) {
+        for (size_t start = 0; start < digests.rows; start += KECCAK_LEAVES) {
+            keccak_leaves(digests, words, start);
+        }
     } else {
         blake3_leaves(digests, words, (blake3_chaining *)rest);
     }
@@ -181,20 +233,24 @@ INLINE void blake3_parents(weft_tile parents, weft_tile left, weft_tile right, s
 void VARIANT(compress)(const struct weft_hasher *hasher, weft_tile parents, weft_tile left,
                        weft_tile right)
 {
-    for (size_t row = 0; !hasher->width && row < parents.rows; row += BATCH) {
+    for (size_t row = 0; hasher->hash == WEFT_BLAKE3 && row < parents.rows; row += BATCH) {
         if (parents.rows - row >= BATCH) {
             blake3_parents(parents, left, right, row, BATCH);
         } else {
             blake3_parents(parents, left, right, row, parents.rows - row);
         }
     }
-    for (size_t row = 0; hasher->width && row < parents.rows; row += LANES) {
+    for (size_t row = 0; hasher->hash != WEFT_BLAKE3 && row < parents.rows; row += LANES) {
         vec state[WEFT_POSEIDON2_MAX_WIDTH];
         for (int i = 0; i < WEFT_DIGEST_WORDS; i++) {
             load_children(&state[i], &state[WEFT_DIGEST_WORDS + i], left, right, row,
                           parents.rows - row, i);
         }
-        poseidon2_permute(state, &hasher->compression, 16);
+        if (hasher->width) {
+            poseidon2_permute(state, &hasher->compression, 16);
+        } else {
+            keccak_permute_words(state, (size_t)2 * WEFT_DIGEST_WORDS, WEFT_DIGEST_WORDS);
+        }
         for (int i = 0; i < WEFT_DIGEST_WORDS; i++) {
             vec_store_some(tile_at(parents, row, i), state[i], parents.rows - row);
         }
@@ -211,7 +267,7 @@ static uint32_t search(const transcript_arguments *work, const weft_transcript_s
             witnesses[w] = field_from_canonical(vec_lane_numbers() + first + (uint32_t)w * LANES);
             vec_store(candidates + (size_t)w * LANES, witnesses[w]);
         }
-        work_left(witnesses, state, &work->hasher->sponge, work->hasher->width, work->overwrite,
+        work_left(witnesses, state, &work->hasher->sponge, work->hasher->hash, work->overwrite,
                   work->bits);
         EACH_WAY(w) {
             vec_store(left + (size_t)w * LANES, witnesses[w]);

@@ -20,7 +20,7 @@ void VARIANT(transcript)(const weft_task *task)
 {
     const transcript_arguments *step = task->arguments;
     transcript self = {(weft_transcript_state *)task->tiles[0].words, &step->hasher->sponge,
-                       step->hasher->width, step->overwrite};
+                       step->hasher->hash, step->hasher->width, step->overwrite};
     transcript_step(self, step->action, task->tiles[1], step->bits);
 }
 

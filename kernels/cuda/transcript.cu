@@ -93,14 +93,15 @@ template <int Width> INLINE void duplex_observe(transcript self, const vec *word
     }
 }
 
-/* The first word of a block goes the usual way, which makes room for the other fifteen. */
+/* The first word of a BLAKE3 block goes the usual way, which makes room for the other fifteen. */
 INLINE void bytes_observe(transcript self, const vec *words, uint32_t count)
 {
     weft_byte_state *state = &self.state->bytes;
     ROLLED
     for (uint32_t at = 0; at < count; at++) {
         transcript_observe(self, words[at]);
-        if (state->length % 64 == 4 && count - at >= BLAKE3_BLOCK_WORDS) {
+        if (self.hash == WEFT_BLAKE3 && state->length % 64 == 4 &&
+            count - at >= BLAKE3_BLOCK_WORDS) {
             UNROLL
             for (unsigned i = 1; i < BLAKE3_BLOCK_WORDS; i++) {
                 state->block[i] = words[++at];
@@ -129,7 +130,7 @@ template <int Width> INLINE void observe(transcript self, weft_tile data, vec *s
     }
 }
 
-template <int Width>
+template <weft_hash Hash>
 static __global__ void __launch_bounds__(WARP)
     take_step(uint32_t *kept, weft_tile data, transcript_arguments step,
               const __grid_constant__ poseidon2_keys keys)
@@ -141,7 +142,7 @@ static __global__ void __launch_bounds__(WARP)
         words[i] = kept[i];
     }
     __syncthreads();
-    transcript self = {&state, &keys, Width, step.overwrite};
+    transcript self = {&state, &keys, Hash, POSEIDON2_WIDTH(Hash), step.overwrite};
     if (threadIdx.x == 0 && step.action == TRANSCRIPT_OBSERVE) {
         transcript_confine(self);
     } else if (threadIdx.x == 0) {
@@ -149,7 +150,7 @@ static __global__ void __launch_bounds__(WARP)
     }
     __syncthreads();
     if (step.action == TRANSCRIPT_OBSERVE) {
-        observe<Width>(self, data, staged);
+        observe<POSEIDON2_WIDTH(Hash)>(self, data, staged);
     }
     for (unsigned i = threadIdx.x; i < WEFT_TRANSCRIPT_WORDS; i += WARP) {
         kept[i] = words[i];
@@ -167,7 +168,7 @@ static transcript_arguments step_of(const weft_task *task)
 void VARIANT(transcript)(const weft_task *task)
 {
     const weft_hasher &hasher = *arguments_of<transcript_arguments>(task).hasher;
-    launch(FOR_WIDTH(hasher.width, take_step), 1, WARP, 0, task->stream, task->tiles[0].words,
+    launch(FOR_HASH(hasher.hash, take_step), 1, WARP, 0, task->stream, task->tiles[0].words,
            task->tiles[1], step_of(task), hasher.sponge);
 }
 
@@ -184,7 +185,7 @@ static __global__ void begin_search(uint32_t *best, weft_tile earlier)
 }
 
 /* A thread stops only at a candidate above some witness, so none below the smallest is left out. */
-template <int Width>
+template <weft_hash Hash>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     search(uint32_t *best, const weft_transcript_state *state, transcript_arguments work,
            const __grid_constant__ poseidon2_keys keys)
@@ -194,7 +195,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     for (uint32_t candidate = work.first + thread_number(); candidate < vec_min(work.end, *latest);
          candidate += thread_count()) {
         vec left = field_from_canonical(candidate);
-        work_left(&left, state, &keys, Width, work.overwrite, work.bits);
+        work_left(&left, state, &keys, Hash, work.overwrite, work.bits);
         if (!left) {
             atomicMin(best, candidate);
         }
@@ -214,8 +215,8 @@ void VARIANT(grind)(const weft_task *task)
     transcript_arguments work = step_of(task);
     uint32_t *best = task->tiles[2].words;
     launch(begin_search, 1, 1, 0, task->stream, best, task->tiles[1]);
-    launch_threads(FOR_WIDTH(hasher.width, search),
-                   size_min(two_to(work.bits + 1), GRINDING_THREADS), task->stream, best,
+    launch_threads(FOR_HASH(hasher.hash, search), size_min(two_to(work.bits + 1), GRINDING_THREADS),
+                   task->stream, best,
                    reinterpret_cast<const weft_transcript_state *>(task->tiles[0].words), work,
                    hasher.sponge);
     launch(end_search, 1, 1, 0, task->stream, best);

@@ -1,6 +1,7 @@
-/* Merkle trees, with a leaf or a node in each thread. `Width` is the hasher's: 0 for BLAKE3. */
+/* Merkle trees, with a leaf or a node in each thread. */
 #include "kernels/cuda/variant.cuh"
 #include "kernels/math/blake3.h"
+#include "kernels/math/keccak.h"
 #include "kernels/math/poseidon2.h"
 
 constexpr unsigned LEAF_THREADS = 128;
@@ -86,15 +87,32 @@ INLINE void blake3_leaf(vec *digest, leaf_reader reader, const leaf_source &sour
     }
 }
 
+INLINE void keccak_leaf(vec *sponge, leaf_reader reader, const leaf_source &source)
+{
+    ROLLED
+    while (reader.left) {
+        /* A last element without a partner still overwrites 64 bits. */
+        UNROLL
+        for (unsigned i = 1; i < KECCAK_RATE_WORDS; i += 2) {
+            sponge[i] = i == reader.left ? 0 : sponge[i];
+        }
+        read_words<KECCAK_RATE_WORDS>(sponge, &reader, source);
+        keccak_permute_words(sponge, KECCAK_STATE_WORDS, KECCAK_STATE_WORDS);
+    }
+}
+
 /* Leaves the digest in the first words of a sponge of zeros. */
-template <int Width>
+template <weft_hash Hash>
 INLINE void hash_leaf(vec *sponge, const leaf_source &source, const poseidon2_keys *keys)
 {
     leaf_reader reader = {nullptr, 0, 0, source.words, 0};
     begin_row(&reader, source);
-    if constexpr (Width == 0) {
+    if constexpr (Hash == WEFT_BLAKE3) {
         blake3_leaf(sponge, reader, source);
+    } else if constexpr (Hash == WEFT_KECCAK) {
+        keccak_leaf(sponge, reader, source);
     } else {
+        constexpr unsigned Width = POSEIDON2_WIDTH(Hash);
         ROLLED
         while (reader.left) {
             read_words<Width - WEFT_DIGEST_WORDS>(sponge, &reader, source);
@@ -104,10 +122,12 @@ INLINE void hash_leaf(vec *sponge, const leaf_source &source, const poseidon2_ke
 }
 
 /* Replaces the first of two digests with their parent. */
-template <bool Poseidon2> INLINE void compress(vec *pair, const poseidon2_keys *keys)
+template <weft_hash Hash> INLINE void compress(vec *pair, const poseidon2_keys *keys)
 {
-    if constexpr (Poseidon2) {
+    if constexpr (POSEIDON2_WIDTH(Hash) != 0) {
         poseidon2_permute_inline(pair, keys, 2 * WEFT_DIGEST_WORDS);
+    } else if constexpr (Hash == WEFT_KECCAK) {
+        keccak_permute_words(pair, 2 * WEFT_DIGEST_WORDS, WEFT_DIGEST_WORDS);
     } else {
         blake3_compress_inline(reinterpret_cast<blake3_chaining *>(pair),
                                reinterpret_cast<blake3_block *>(pair), 0, 64, BLAKE3_WHOLE);
@@ -123,7 +143,7 @@ INLINE void store_digest(weft_tile layer, size_t row, const vec *digest)
 }
 
 /* Writes each leaf's digest, or if it `joins` a node, compresses the two. */
-template <int Width>
+template <weft_hash Hash>
 static __global__ void __launch_bounds__(LEAF_THREADS)
     hash_leaves(weft_tile layer, const __grid_constant__ leaf_source source,
                 const __grid_constant__ weft_hasher hasher, bool joins)
@@ -132,15 +152,15 @@ static __global__ void __launch_bounds__(LEAF_THREADS)
     if (leaf >= layer.rows) {
         return;
     }
-    vec words[WEFT_POSEIDON2_MAX_WIDTH] = {};
-    hash_leaf<Width>(words, source, &hasher.sponge);
+    vec words[KECCAK_STATE_WORDS] = {};
+    hash_leaf<Hash>(words, source, &hasher.sponge);
     if (joins) {
         UNROLL
         for (unsigned i = 0; i < WEFT_DIGEST_WORDS; i++) {
             words[WEFT_DIGEST_WORDS + i] = words[i];
             words[i] = *tile_at(layer, leaf, i);
         }
-        compress<Width != 0>(words, &hasher.compression);
+        compress<Hash>(words, &hasher.compression);
     }
     store_digest(layer, leaf, words);
 }
@@ -151,7 +171,7 @@ EVERYWHERE weft_tile layer_of(weft_tile nodes, weft_tile roots, size_t count)
 }
 
 /* `levels` layers, of which the first has a node for each thread. */
-template <bool Poseidon2>
+template <weft_hash Hash>
 static __global__ void __launch_bounds__(BLOCK_THREADS)
     hash_layers(weft_tile nodes, weft_tile roots, unsigned levels,
                 const __grid_constant__ poseidon2_keys keys)
@@ -169,7 +189,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     for (unsigned level = 0; level < levels; level++) {
         unsigned count = blockDim.x >> level;
         if (threadIdx.x < count) {
-            compress<Poseidon2>(pair, &keys);
+            compress<Hash>(pair, &keys);
             store_digest(layer_of(nodes, roots, thread_count() >> level),
                          blockIdx.x * count + threadIdx.x, pair);
             UNROLL
@@ -208,8 +228,8 @@ static void queue_leaves(const weft_task *task, size_t count, bool joins)
     const weft_hasher &hasher = *arguments_of<tree_arguments>(task).hasher;
     leaf_source source = source_of(task, count);
     if (source.words) {
-        launch(FOR_WIDTH(hasher.width, hash_leaves), divide_up(count, LEAF_THREADS), LEAF_THREADS,
-               0, task->stream, layer_of(task->tiles[TREE_NODES], task->tiles[TREE_ROOTS], count),
+        launch(FOR_HASH(hasher.hash, hash_leaves), divide_up(count, LEAF_THREADS), LEAF_THREADS, 0,
+               task->stream, layer_of(task->tiles[TREE_NODES], task->tiles[TREE_ROOTS], count),
                source, hasher, joins);
     }
 }
@@ -227,8 +247,11 @@ static size_t queue_layers(const weft_task *task, size_t count)
         levels++;
     }
     size_t threads = size_min(count / 2, BLOCK_THREADS);
-    launch(hasher.width ? hash_layers<true> : hash_layers<false>, count / 2 / threads, threads, 0,
-           task->stream, task->tiles[TREE_NODES], roots, levels, hasher.compression);
+    auto layers = hasher.width                 ? hash_layers<WEFT_POSEIDON2_16>
+                  : hasher.hash == WEFT_KECCAK ? hash_layers<WEFT_KECCAK>
+                                               : hash_layers<WEFT_BLAKE3>;
+    launch(layers, count / 2 / threads, threads, 0, task->stream, task->tiles[TREE_NODES], roots,
+           levels, hasher.compression);
     return count >> levels;
 }
 

@@ -10,10 +10,14 @@ extern "C" {
 }
 #include "kernels/math/extension.h"
 
-/* The instance of a kernel for an extension's degree, or for a hasher's width. */
+/* The instance of a kernel for an extension's degree, or for a hash. */
 #define FOR_DEGREE(degree, name)                                                                   \
     ((degree) == WEFT_MIN_EXTENSION ? name<WEFT_MIN_EXTENSION> : name<WEFT_MAX_EXTENSION>)
-#define FOR_WIDTH(width, name) ((width) == 0 ? name<0> : (width) == 16 ? name<16> : name<24>)
+#define FOR_HASH(hash, name)                                                                       \
+    ((hash) == WEFT_BLAKE3         ? name<WEFT_BLAKE3>                                             \
+     : (hash) == WEFT_KECCAK       ? name<WEFT_KECCAK>                                             \
+     : (hash) == WEFT_POSEIDON2_16 ? name<WEFT_POSEIDON2_16>                                       \
+                                   : name<WEFT_POSEIDON2_24>)
 
 constexpr unsigned WARP = 32;
 constexpr unsigned ALL_LANES = ~0U;

@@ -39,7 +39,7 @@
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")
 #else
-#define UNROLL _Pragma("GCC unroll 32")
+#define UNROLL _Pragma("GCC unroll 64")
 #endif
 #define ROLLED _Pragma("GCC unroll 1")
 /* Makes the compiler read memory again, where it would rather spill registers to keep a copy. */

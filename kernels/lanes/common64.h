@@ -8,6 +8,7 @@
  *   vec64_multiply(a, b)            the products of the low halves
  *   vec64_below(a, b)               all ones where a < b, else zero
  *   vec64_lower(x, m)               x - m where x >= m, for m <= 2^63 and x < m + 2^63
+ *   vec64_xor3(a, b, c), vec64_xor_and_not(a, b, c)   the latter is a ^ (~b & c)
  *   vec64_transpose(rows)           of LANES64 vectors, in place
  *
  * With LANES_HAVE_IFMA also vec64_add_low52(sum, a, b) and vec64_add_high52, which add one half of

@@ -15,9 +15,9 @@ static bool has_bytes(wire *self, size_t count, size_t size, const char *what)
     return !self->status;
 }
 
-void weft_wire_number(wire *self, size_t *value, const char *what)
+static void varint(wire *self, uint64_t *value, unsigned bits, const char *what)
 {
-    size_t rest = *value;
+    uint64_t rest = *value;
     for (unsigned shift = 0; has_bytes(self, 1, 1, what); shift += 7, rest >>= 7) {
         uint8_t byte = self->in ? self->in[self->position] : (rest & 0x7f) | (rest > 0x7f) << 7;
         if (self->out) {
@@ -25,16 +25,34 @@ void weft_wire_number(wire *self, size_t *value, const char *what)
         }
         self->position++;
         if (self->in) {
-            *value = (shift ? *value : 0) | (size_t)(byte & 0x7f) << shift;
+            *value = (shift ? *value : 0) | (uint64_t)(byte & 0x7f) << shift;
         }
         /* One spelling for each number, so that a proof has one encoding. */
-        if (shift > 28 || (shift && !byte)) {
-            self->status = weft_fail(self->error, WEFT_INVALID, "a malformed length in %s", what);
+        if ((bits - shift <= 7 && byte >> (bits - shift)) || (shift && !byte)) {
+            self->status = weft_fail(self->error, WEFT_INVALID, "a malformed %s in %s",
+                                     bits == 64 ? "digest" : "length", what);
         }
         if (byte < 0x80) {
             return;
         }
     }
+}
+
+void weft_wire_number(wire *self, size_t *value, const char *what)
+{
+    uint64_t number = *value;
+    varint(self, &number, 35, what);
+    *value = number;
+}
+
+/* Only digests of mostly zeros, which no hash gives, are shorter on the wire than in memory. */
+static bool has_room(wire *self, size_t words, const char *what)
+{
+    self->stored += words;
+    if (!self->status && self->in && self->stored > self->size / sizeof(uint32_t)) {
+        self->status = weft_fail(self->error, WEFT_INVALID, "the proof ends early, in %s", what);
+    }
+    return !self->status;
 }
 
 void weft_wire_fixed(wire *self, size_t expected, const char *what)
@@ -52,7 +70,7 @@ void weft_wire_fixed(wire *self, size_t expected, const char *what)
 void weft_wire_words(wire *self, uint32_t **array, size_t first, size_t count, bool elements,
                      const char *what)
 {
-    if (!has_bytes(self, count, sizeof(uint32_t), what)) {
+    if (!has_bytes(self, count, sizeof(uint32_t), what) || !has_room(self, count, what)) {
         return;
     }
     if (self->out && count) {
@@ -83,7 +101,25 @@ void weft_wire_vector(wire *self, uint32_t **array, size_t first, size_t count, 
 
 void weft_wire_digests(wire *self, uint32_t **array, size_t count, const char *what)
 {
-    weft_wire_words(self, array, 0, count * WEFT_DIGEST_WORDS, self->hash != WEFT_BLAKE3, what);
+    size_t words = count * WEFT_DIGEST_WORDS;
+    if (self->hash != WEFT_KECCAK) {
+        weft_wire_words(self, array, 0, words, weft_hash_is_poseidon2(self->hash), what);
+        return;
+    }
+    if (self->in && has_room(self, words, what)) {
+        *array = self->storage;
+        self->storage += words;
+    }
+    for (size_t i = 0; i < words && !self->status; i += 2) {
+        uint64_t number = 0;
+        if (self->in) {
+            varint(self, &number, 64, what);
+            memcpy(*array + i, &number, sizeof number);
+        } else {
+            memcpy(&number, *array + i, sizeof number);
+            varint(self, &number, 64, what);
+        }
+    }
 }
 
 void weft_wire_witness(wire *self, uint32_t **word)

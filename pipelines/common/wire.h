@@ -8,11 +8,12 @@
 /* With neither `out` nor `in` it measures. After a failure nothing more is read. */
 typedef struct wire {
     weft_field field;
-    weft_hash hash;    /* of the trees */
+    weft_hash hash;    /* of the trees: writing needs it too, as a Keccak digest is four varints */
     uint8_t *out;      /* when writing */
     const uint8_t *in; /* when reading */
     size_t position, size;
     uint32_t *storage; /* where the next words that are read go: room for `size` bytes */
+    size_t stored;     /* words */
     weft_status status;
     weft_error *error;
 } wire;

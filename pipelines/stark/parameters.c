@@ -115,8 +115,9 @@ weft_status weft_parameters_check(const weft_stark_parameters *parameters, weft_
                              member->name, value, member->least, member->most);
         }
     }
-    if (parameters->transcript != WEFT_AUTO &&
-        (parameters->transcript == WEFT_BLAKE3) != (parameters->hash == WEFT_BLAKE3)) {
+    if (parameters->transcript != WEFT_AUTO && parameters->transcript != (int)parameters->hash &&
+        !(weft_hash_is_poseidon2((weft_hash)parameters->transcript) &&
+          weft_hash_is_poseidon2(parameters->hash))) {
         return weft_fail(error, WEFT_INVALID, "a %s transcript cannot observe %s trees",
                          weft_hash_name((weft_hash)parameters->transcript),
                          weft_hash_name(parameters->hash));
@@ -317,7 +318,7 @@ weft_status weft_stark_seed(uint8_t seed[WEFT_SEED_SIZE], const weft_air *air,
         }
         words[count++] = (uint32_t)value;
     }
-    if (resolved->hash != WEFT_BLAKE3) {
+    if (weft_hash_is_poseidon2(resolved->hash)) {
         count += list_constants(words + count, field, 16, &resolved->constants);
     }
     if (resolved->hash == WEFT_POSEIDON2_24 || resolved->transcript == WEFT_POSEIDON2_24) {

@@ -66,7 +66,7 @@ static weft_soundness soundness(const instance *proof, regime decoding)
     double openings = proof->points * (double)air->columns +
                       ldexp(parameters->extension_degree, (int)proof->shape->log_chunks);
     double digest_bits =
-        WEFT_DIGEST_WORDS * (parameters->hash == WEFT_BLAKE3 ? 32 : proof->element_bits);
+        WEFT_DIGEST_WORDS * (weft_hash_is_poseidon2(parameters->hash) ? proof->element_bits : 32);
 
     weft_soundness bits = {
         .ood = challenge_bits(proof, decoding.list_size * identity_degree(proof),

@@ -95,14 +95,15 @@ size_t weft_proof_rows(const uint8_t *bytes, size_t size)
 weft_status weft_proof_encode(weft_proof *encoded, const stark_shape *shape, stark_proof *proof,
                               weft_error *error)
 {
-    wire measure = {.field = shape->field};
+    wire measure = {.field = shape->field, .hash = shape->parameters.hash};
     transfer(&measure, shape, proof);
     uint8_t *bytes = malloc(PROOF_HEADER_BYTES + measure.position);
     if (!bytes) {
         return weft_fail(error, WEFT_EXHAUSTED, "out of memory for the proof");
     }
     weft_header_encode(bytes, shape);
-    wire writer = {.field = shape->field, .out = bytes + PROOF_HEADER_BYTES};
+    wire writer = {
+        .field = shape->field, .hash = shape->parameters.hash, .out = bytes + PROOF_HEADER_BYTES};
     transfer(&writer, shape, proof);
     *encoded =
         (weft_proof){bytes, PROOF_HEADER_BYTES + writer.position, writer.out, writer.position};

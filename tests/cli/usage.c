@@ -30,7 +30,7 @@ Test(cli_usage, mistakes_are_named)
         {"check --json=1", "--json takes no value"},
         {"verify --cpus 1", "verify does not take --cpus"},
         {"check --public 1 --public 2", "--public is given twice"},
-        {"prove --hash keccak", "Keccak trees are not supported"},
+        {"prove --hash sha256", "blake3, keccak, poseidon2"},
         {"prove --queries -1", "--queries takes a whole number"},
         {"prove --cpus 4294967297", "--cpus takes a whole number"},
         {"prove --memory 12X", "--memory takes a size"},

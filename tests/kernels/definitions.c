@@ -92,6 +92,15 @@ Test(definitions, the_reference_blake3_gives_the_published_digests)
     }
 }
 
+Test(definitions, the_reference_keccak_gives_the_published_digests)
+{
+    uint32_t digest[WEFT_DIGEST_WORDS];
+    plain_keccak256(digest, "", 0);
+    cr_expect_eq(__builtin_bswap32(digest[0]), 0xc5d24601);
+    plain_keccak256(digest, "abc", 3);
+    cr_expect_eq(__builtin_bswap32(digest[0]), 0x4e03657a);
+}
+
 /* The vectors of Plonky3's default permutations. They also fix the generated constants. */
 Test(definitions, poseidon2_gives_the_published_states)
 {

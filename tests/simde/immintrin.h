@@ -70,6 +70,20 @@ static inline simde__m512i emulated_add52(simde__m512i sum, simde__m512i a, simd
     return sum;
 }
 
+/* Bit 4a + 2b + c of the table is the result for those three bits. */
+static __attribute__((noinline, unused)) simde__m512i emulated_logic(simde__m512i a, simde__m512i b,
+                                                                     simde__m512i c, unsigned table)
+{
+    simde__m512i result = {0};
+    for (unsigned i = 0; i < 8; i++) {
+        if (table >> i & 1) {
+            result |= (i & 4 ? a : ~a) & (i & 2 ? b : ~b) & (i & 1 ? c : ~c);
+        }
+    }
+    return result;
+}
+
+#undef _mm512_ternarylogic_epi64
 #undef _mm512_ror_epi64
 #undef _mm512_ror_epi32
 #undef _mm512_maskz_loadu_epi32
@@ -77,6 +91,7 @@ static inline simde__m512i emulated_add52(simde__m512i sum, simde__m512i a, simd
 #undef _mm512_stream_si512
 #define _mm512_madd52lo_epu64(sum, a, b) emulated_add52(sum, a, b, 0)
 #define _mm512_madd52hi_epu64(sum, a, b) emulated_add52(sum, a, b, 52)
+#define _mm512_ternarylogic_epi64 emulated_logic
 #define _mm512_ror_epi64 emulated_rotate64
 #define _mm512_ror_epi32 emulated_rotate
 #define _mm512_maskz_loadu_epi32 emulated_load

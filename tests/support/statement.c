@@ -88,8 +88,8 @@ weft_stark_parameters random_parameters(const statement *of, weft_hash hash)
 {
     unsigned log_rows = (unsigned)__builtin_ctzll(of->trace.rows);
     weft_stark_parameters made = {.hash = hash, .constants = random_constants(&of->in)};
-    made.transcript = hash == WEFT_BLAKE3
-                          ? WEFT_BLAKE3
+    made.transcript = !weft_hash_is_poseidon2(hash)
+                          ? (int)hash
                           : (int)random_between(WEFT_POSEIDON2_16, WEFT_POSEIDON2_24);
     made.extension_degree = (int)random_between(WEFT_MIN_EXTENSION, WEFT_MAX_EXTENSION);
     made.log_blowup = (int)random_between(1, 3);

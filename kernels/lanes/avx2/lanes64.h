@@ -10,6 +10,7 @@ typedef doubled vec64;
 
 #define VEC64_ROTATE_RIGHT(x, bits) (((x) >> (bits)) | ((x) << (64 - (bits))))
 
+#include "kernels/lanes/logic64.h"
 #include "kernels/lanes/vector64.h"
 
 INLINE vec64 vec64_multiply(vec64 a, vec64 b)

@@ -20,6 +20,14 @@ INLINE vec64 vec64_lower(vec64 x, vec64 m)
 {
     return (vec64)_mm512_min_epu64((__m512i)x, (__m512i)(x - m));
 }
+INLINE vec64 vec64_xor3(vec64 a, vec64 b, vec64 c)
+{
+    return (vec64)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0x96);
+}
+INLINE vec64 vec64_xor_and_not(vec64 a, vec64 b, vec64 c)
+{
+    return (vec64)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0xd2);
+}
 
 /* Three rounds that each interleave the first half of the rows with the second. */
 INLINE void vec64_transpose(vec64 *rows)

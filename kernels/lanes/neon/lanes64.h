@@ -11,6 +11,7 @@ typedef uint64_t vec64 __attribute__((vector_size(16)));
 #define VEC64_ROTATE_RIGHT(x, bits)                                                                \
     ((vec64)vsriq_n_u64(vshlq_n_u64((uint64x2_t)(x), 64 - (bits)), (uint64x2_t)(x), bits))
 
+#include "kernels/lanes/logic64.h"
 #include "kernels/lanes/vector64.h"
 
 INLINE vec64 vec64_multiply(vec64 a, vec64 b)

@@ -10,6 +10,8 @@ typedef uint64_t vec64;
 
 #define VEC64_ROTATE_RIGHT(x, bits) (((x) >> (bits)) | ((x) << (64 - (bits))))
 
+#include "kernels/lanes/logic64.h"
+
 INLINE vec64 vec64_all(uint64_t word)
 {
     return word;

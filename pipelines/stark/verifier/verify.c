@@ -52,8 +52,8 @@ static weft_status verify(weft_proof_info *info, const weft_air *air, const uint
         weft_air_accept_public(air, given.public_values, given.public_count, error);
     /* A file names its own hash, which is taken to suit the transcript that the caller has set. */
     weft_stark_parameters asked = found.parameters;
-    if (has_header && asked.hash == WEFT_BLAKE3 && asked.transcript > WEFT_BLAKE3) {
-        asked.hash = WEFT_POSEIDON2_16;
+    if (has_header && asked.hash == WEFT_BLAKE3 && weft_hash_name((weft_hash)asked.transcript)) {
+        asked.hash = (weft_hash)asked.transcript;
     }
     status = status ? status : weft_parameters_check(&asked, weft_air_describe(air)->field, error);
     if (status) {

@@ -6,7 +6,7 @@
 
 static bool is_duplex(const challenger *self)
 {
-    return self->choice.hash != WEFT_BLAKE3;
+    return weft_hash_is_poseidon2(self->choice.hash);
 }
 
 static size_t rate_of(const challenger *self)
@@ -62,7 +62,8 @@ static uint32_t sample_byte(challenger *self)
 {
     if (!self->available) {
         uint32_t *digest = keep(WEFT_DIGEST_WORDS, sizeof *digest);
-        plain_blake3(digest, self->message ? self->message : (const void *)"", self->observed);
+        (self->choice.hash == WEFT_KECCAK ? plain_keccak256 : plain_blake3)(
+            digest, self->message ? self->message : (const void *)"", self->observed);
         self->message = (uint8_t *)digest;
         self->observed = self->available = WEFT_DIGEST_WORDS * sizeof *digest;
     }

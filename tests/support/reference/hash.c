@@ -151,6 +151,10 @@ static void digest_words(hash_choice choice, uint32_t *digest, const uint32_t *w
         plain_blake3(digest, words, count * sizeof *words);
         return;
     }
+    if (choice.hash == WEFT_KECCAK) {
+        plain_keccak_sponge(digest, words, count);
+        return;
+    }
     uint32_t state[WEFT_POSEIDON2_MAX_WIDTH] = {0};
     for (size_t i = 0; i < count; i++) {
         state[i % rate] = canonical_of(choice.in, words[i]);

@@ -1,4 +1,4 @@
-/* BLAKE3 and Poseidon2 as their specifications give them. */
+/* BLAKE3, Keccak and Poseidon2 as their specifications give them. */
 #ifndef WEFT_TESTS_SUPPORT_REFERENCE_HASH_H
 #define WEFT_TESTS_SUPPORT_REFERENCE_HASH_H
 
@@ -12,6 +12,10 @@ typedef struct hash_choice {
 } hash_choice;
 
 void plain_blake3(uint32_t digest[WEFT_DIGEST_WORDS], const void *bytes, size_t size);
+void plain_keccak256(uint32_t digest[WEFT_DIGEST_WORDS], const void *bytes, size_t size);
+
+/* Plonky3's sponge of Keccak trees. */
+void plain_keccak_sponge(uint32_t digest[WEFT_DIGEST_WORDS], const uint32_t *words, size_t count);
 
 /* Of canonical values. The standard constants and the diagonal are the library's. */
 void plain_poseidon2(hash_choice choice, uint32_t *state, unsigned width);

@@ -43,16 +43,20 @@ static void sample(three_ways *self)
 
 static void sample_indices(three_ways *self)
 {
-    unsigned bits = random_between(0, 30);
+    /* Uniform indices differ from others only where a duplex draws -1, or no bits at all. */
+    bool uniform = random_one_in(2);
+    unsigned bits = uniform ? random_between(1, 24) : random_between(0, 30);
     matrix indices = challenger_indices(&self->plain, random_size(5), bits);
     note("%zu indices of %u bits", indices.rows, bits);
     for (size_t i = 0; i < indices.rows; i++) {
-        REQUIRE(weft_transcript_sample_bits(self->host, bits) == indices.words[i],
+        REQUIRE((uniform ? weft_transcript_sample_uniform_bits
+                         : weft_transcript_sample_bits)(self->host, bits) == indices.words[i],
                 "the host's index differs");
     }
     if (self->channel) {
         expect_words(self->trial, "indices",
-                     weft_sample_indices(self->trial->graph, self->channel, indices.rows, bits),
+                     (uniform ? weft_sample_uniform_indices : weft_sample_indices)(
+                         self->trial->graph, self->channel, indices.rows, bits),
                      indices);
     }
 }
@@ -108,7 +112,7 @@ static void seed(three_ways *self)
 {
     matrix words = matrix_random(&self->trial->in, 1, 20);
     size_t size = random_between(0, 80);
-    size -= self->config.hash == WEFT_BLAKE3 ? 0 : size % sizeof(uint32_t);
+    size -= weft_hash_is_poseidon2(self->config.hash) ? size % sizeof(uint32_t) : 0;
     note("a seed of %zu bytes", size);
     weft_error error;
     challenger_seed(&self->plain, words.words, size);
@@ -125,7 +129,7 @@ static matrix exported(const three_ways *self)
 static three_ways start(trial *owner)
 {
     hash_choice choice = owner->choice;
-    bool overwrite = choice.hash != WEFT_BLAKE3 && random_one_in(2);
+    bool overwrite = weft_hash_is_poseidon2(choice.hash) && random_one_in(2);
     three_ways self = {owner,
                        {owner->in.field, choice.hash, overwrite, choice.constants},
                        .plain = {choice, .overwrite = overwrite}};

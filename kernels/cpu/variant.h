@@ -2,11 +2,9 @@
 #ifndef WEFT_KERNELS_CPU_VARIANT_H
 #define WEFT_KERNELS_CPU_VARIANT_H
 
-#include "kernels/bits.h"
+#include "kernels/cpu/tiles.h"
 #include "kernels/math/extension.h"
 #include "kernels/names.h"
-
-#define LINE_WORDS 16
 
 /* Reads the caller's matrix into `values` in bit-reversed order, and returns its largest word. */
 uint32_t VARIANT(load)(weft_tile values, weft_tile source, source_order order);
@@ -23,26 +21,6 @@ void VARIANT(hash_leaves)(const tree_arguments *tree, weft_tile digests, const w
 /* Compresses each row of `left` with that of `right`; or, if that has no words, pairs of rows. */
 void VARIANT(compress)(const struct weft_hasher *hasher, weft_tile parents, weft_tile left,
                        weft_tile right);
-
-INLINE weft_tile tile_columns(weft_tile tile, size_t first, size_t count)
-{
-    return (weft_tile){tile_at(tile, 0, first), tile.stride, tile.rows, count};
-}
-
-/* Cuts a dense tile off the front of some scratch, and keeps the rest aligned. */
-INLINE weft_tile take_tile(uint32_t **scratch, size_t rows, size_t columns)
-{
-    size_t stride = divide_up(rows, LINE_WORDS) * LINE_WORDS;
-    weft_tile tile = {*scratch, stride, rows, columns};
-    *scratch += stride * columns;
-    return tile;
-}
-
-/* How many of `count` rows are left from `row` on. */
-INLINE size_t rows_left(size_t count, size_t row)
-{
-    return count > row ? count - row : 0;
-}
 
 /* The sum of the lanes, in every lane. */
 INLINE vec field_total(vec x)

@@ -3,8 +3,8 @@
 #define WEFT_KERNELS_MATH_EXTENSION_H
 
 #include "kernels/math/field.h"
+#include "kernels/math/tile.h"
 #include "weft/field.h"
-#include "weft/task.h"
 
 /* Calls `function` with the degree as a constant last argument. */
 #define BY_DEGREE(degree, function, ...)                                                           \
@@ -23,17 +23,6 @@ typedef struct ext {
 typedef struct ext_matrix {
     ext shifted[WEFT_MAX_EXTENSION];
 } ext_matrix;
-
-INLINE uint32_t *tile_at(weft_tile tile, size_t row, size_t column)
-{
-    return tile.words + column * tile.stride + row;
-}
-
-EVERYWHERE weft_tile tile_rows(weft_tile tile, size_t first, size_t count)
-{
-    weft_tile part = {tile.words + first, tile.stride, count, tile.columns};
-    return part;
-}
 
 INLINE ext ext_of(vec base)
 {

@@ -3,7 +3,7 @@
 #define WEFT_KERNELS_MATH_QUERY_H
 
 #include "kernels/arguments.h"
-#include "kernels/math/extension.h"
+#include "kernels/math/tile.h"
 
 /* A leaf before the task's first wraps around to one past its last. */
 INLINE size_t query_leaf(const tree_arguments *tree, weft_tile indices, size_t query)

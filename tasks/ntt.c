@@ -61,27 +61,50 @@ static transform describe(weft_graph *graph, weft_domain *domain, weft_view out,
     return job;
 }
 
-static weft_view one_way(weft_graph *graph, weft_domain *domain, weft_view source, bool inverse)
+/* Requires that `out` is as wide as a coset of `rows` rows, and a whole number of them tall. */
+static bool require_cosets(weft_graph *graph, const weft_domain *domain, weft_view out, size_t rows,
+                           size_t columns, const char *block)
 {
-    if (!weft_require_domain(graph, domain, source.rows, 1, "ntt")) {
-        return NO_VIEW;
+    return weft_require_domain(graph, domain, rows, 1, block) &&
+           weft_require(graph, out.rows && out.rows % rows == 0 && out.columns == columns, block,
+                        "the result must be as wide as the source, and a multiple of its height") &&
+           weft_require_domain(graph, domain, rows, out.rows / rows, block);
+}
+
+void weft_ntt_into(weft_graph *graph, weft_domain *domain, weft_view cosets, weft_view coefficients)
+{
+    if (require_cosets(graph, domain, cosets, coefficients.rows, coefficients.columns, "ntt")) {
+        transform job = describe(graph, domain, cosets, coefficients.rows, false, true, 0);
+        job.views[TRANSFORM_SOURCE] = coefficients;
+        record(graph, &job);
     }
-    weft_view out =
-        weft_buffer(graph, inverse ? "coefficients" : "values", source.rows, source.columns);
-    transform job = describe(graph, domain, out, source.rows, inverse, !inverse, 0);
-    job.views[TRANSFORM_SOURCE] = source;
-    record(graph, &job);
-    return out;
+}
+
+void weft_inverse_ntt_into(weft_graph *graph, weft_domain *domain, weft_view coefficients,
+                           weft_view values, size_t coset)
+{
+    if (weft_require_domain(graph, domain, values.rows, coset + 1, "ntt") &&
+        weft_require(graph,
+                     coefficients.rows == values.rows && coefficients.columns == values.columns,
+                     "ntt", "the views differ in shape")) {
+        transform job = describe(graph, domain, coefficients, values.rows, true, false, coset);
+        job.views[TRANSFORM_SOURCE] = values;
+        record(graph, &job);
+    }
 }
 
 weft_view weft_ntt(weft_graph *graph, weft_domain *domain, weft_view coefficients)
 {
-    return one_way(graph, domain, coefficients, false);
+    weft_view values = weft_buffer(graph, "values", coefficients.rows, coefficients.columns);
+    weft_ntt_into(graph, domain, values, coefficients);
+    return values;
 }
 
 weft_view weft_inverse_ntt(weft_graph *graph, weft_domain *domain, weft_view values)
 {
-    return one_way(graph, domain, values, true);
+    weft_view coefficients = weft_buffer(graph, "coefficients", values.rows, values.columns);
+    weft_inverse_ntt_into(graph, domain, coefficients, values, 0);
+    return coefficients;
 }
 
 void weft_extend_coset(weft_graph *graph, weft_domain *domain, weft_view extension,
@@ -100,36 +123,50 @@ void weft_extend_coset(weft_graph *graph, weft_domain *domain, weft_view extensi
 }
 
 /* Scaling the coefficients can also convert them from canonical values. */
-static bool describe_extension(transform *job, weft_graph *graph, weft_domain *domain, size_t rows,
-                               size_t columns, unsigned log_blowup, uint32_t shift, bool converts)
+static bool describe_extension(transform *job, weft_graph *graph, weft_domain *domain,
+                               weft_view out, size_t rows, size_t columns, uint32_t shift,
+                               bool converts)
 {
-    if (!weft_require_domain(graph, domain, rows, log_blowup < 32 ? two_to(log_blowup) : 0,
-                             "extend") ||
+    if (!require_cosets(graph, domain, out, rows, columns, "extend") ||
         !weft_require(graph, shift && shift < weft_field_describe(domain->field)->modulus, "extend",
                       "the shift must be an element other than zero")) {
         return false;
     }
     weft_field field = domain->field;
-    weft_view out = weft_buffer(graph, "extension", rows << log_blowup, columns);
     *job = describe(graph, domain, out, rows, true, true, 0);
     /* The Montgomery form of 1/n, read as a value, is 1/n times the factor that converts. */
     uint32_t start = converts ? job->steps.scale : weft_from_montgomery(field, job->steps.scale);
     job->views[TRANSFORM_SCALE] = weft_geometric_table(graph, field, rows, start, shift);
     job->steps.scale = 0;
-    return out.buffer;
+    return true;
+}
+
+static weft_view make_extension(weft_graph *graph, const weft_domain *domain, size_t rows,
+                                size_t columns, unsigned log_blowup)
+{
+    return weft_require_domain(graph, domain, rows, log_blowup < 32 ? two_to(log_blowup) : 0,
+                               "extend")
+               ? weft_buffer(graph, "extension", rows << log_blowup, columns)
+               : NO_VIEW;
+}
+
+void weft_extend_into(weft_graph *graph, weft_domain *domain, weft_view extension, weft_view values,
+                      uint32_t shift)
+{
+    transform job;
+    if (describe_extension(&job, graph, domain, extension, values.rows, values.columns, shift,
+                           false)) {
+        job.views[TRANSFORM_SOURCE] = values;
+        record(graph, &job);
+    }
 }
 
 weft_view weft_extend(weft_graph *graph, weft_domain *domain, weft_view values, unsigned log_blowup,
                       uint32_t shift)
 {
-    transform job;
-    if (!describe_extension(&job, graph, domain, values.rows, values.columns, log_blowup, shift,
-                            false)) {
-        return NO_VIEW;
-    }
-    job.views[TRANSFORM_SOURCE] = values;
-    record(graph, &job);
-    return job.views[TRANSFORM_OUTPUT];
+    weft_view extension = make_extension(graph, domain, values.rows, values.columns, log_blowup);
+    weft_extend_into(graph, domain, extension, values, shift);
+    return extension;
 }
 
 weft_source weft_source_open(weft_graph *graph, const char *name, size_t rows, size_t columns,
@@ -185,10 +222,11 @@ static weft_loaded read_rows(weft_graph *graph, transform job, weft_source sourc
     return loaded;
 }
 
-static weft_loaded load(weft_graph *graph, weft_field field, weft_source source, bool converts)
+static weft_loaded load(weft_graph *graph, weft_field field, weft_view values, weft_source source,
+                        bool converts)
 {
     transform job = {.rows = source.rows, .steps.target.field = field};
-    job.views[TRANSFORM_OUTPUT] = weft_buffer(graph, "values", source.rows, source.columns);
+    job.views[TRANSFORM_OUTPUT] = values;
     job.steps.scale = converts ? weft_point_shift(field, 1) : 0;
     double operations = 40.0 * (double)source.rows * (double)source.columns;
     if (source.layout.column_major || source.columns < LINE_COLUMNS / 2 ||
@@ -210,12 +248,20 @@ static bool require_source(weft_graph *graph, weft_source source)
         "load", "the source is not as weft_source_open made it");
 }
 
+weft_view weft_load_into(weft_graph *graph, weft_field field, weft_view values, weft_source source)
+{
+    if (!weft_require_field(graph, field, "load") || !require_source(graph, source) ||
+        !weft_require(graph, values.rows == source.rows && values.columns == source.columns, "load",
+                      "the view and the source differ in shape")) {
+        return NO_VIEW;
+    }
+    return load(graph, field, values, source, !source.layout.montgomery).largest;
+}
+
 weft_loaded weft_load(weft_graph *graph, weft_field field, weft_source source)
 {
-    if (!weft_require_field(graph, field, "load") || !require_source(graph, source)) {
-        return (weft_loaded){0};
-    }
-    return load(graph, field, source, !source.layout.montgomery);
+    weft_view values = weft_buffer(graph, "values", source.rows, source.columns);
+    return (weft_loaded){values, weft_load_into(graph, field, values, source)};
 }
 
 /* Into how many tasks a source can be cut by columns without reading it many times over; or 0. */
@@ -233,21 +279,33 @@ static size_t fused_tasks(const weft_graph *graph, const transform *job, weft_so
     return fewer == tasks || fewer >= 2 * (size_t)machine->cpus ? fewer : 0;
 }
 
-weft_loaded weft_extend_source(weft_graph *graph, weft_domain *domain, weft_source source,
-                               unsigned log_blowup, uint32_t shift)
+weft_view weft_extend_source_into(weft_graph *graph, weft_domain *domain, weft_view extension,
+                                  weft_source source, uint32_t shift)
 {
     transform job;
     if (!require_source(graph, source) ||
-        !describe_extension(&job, graph, domain, source.rows, source.columns, log_blowup, shift,
+        !describe_extension(&job, graph, domain, extension, source.rows, source.columns, shift,
                             !source.layout.montgomery)) {
-        return (weft_loaded){0};
+        return NO_VIEW;
     }
     size_t tasks = fused_tasks(graph, &job, source);
     if (tasks) {
-        return read_columns(graph, job, source, tasks);
+        return read_columns(graph, job, source, tasks).largest;
     }
-    weft_loaded loaded = load(graph, domain->field, source, false);
-    job.views[TRANSFORM_SOURCE] = loaded.values;
+    weft_view values = weft_buffer(graph, "values", source.rows, source.columns);
+    weft_view largest = load(graph, domain->field, values, source, false).largest;
+    job.views[TRANSFORM_SOURCE] = values;
     record(graph, &job);
-    return (weft_loaded){job.views[TRANSFORM_OUTPUT], loaded.largest};
+    return largest;
+}
+
+weft_loaded weft_extend_source(weft_graph *graph, weft_domain *domain, weft_source source,
+                               unsigned log_blowup, uint32_t shift)
+{
+    if (!require_source(graph, source)) {
+        return (weft_loaded){0};
+    }
+    weft_view extension = make_extension(graph, domain, source.rows, source.columns, log_blowup);
+    return (weft_loaded){extension,
+                         weft_extend_source_into(graph, domain, extension, source, shift)};
 }

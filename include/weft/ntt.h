@@ -51,4 +51,17 @@ WEFT_API weft_loaded weft_extend_source(weft_graph *graph, weft_domain *domain, 
 WEFT_API void weft_extend_coset(weft_graph *graph, weft_domain *domain, weft_view extension,
                                 weft_view values, size_t coset);
 
+/* The same blocks, writing to a view of the caller's. An extension, and the result of the forward
+ * NTT, may be any number of cosets tall. Those that read a source return its `largest`. */
+WEFT_API weft_view weft_load_into(weft_graph *graph, weft_field field, weft_view values,
+                                  weft_source source);
+WEFT_API void weft_ntt_into(weft_graph *graph, weft_domain *domain, weft_view cosets,
+                            weft_view coefficients);
+WEFT_API void weft_inverse_ntt_into(weft_graph *graph, weft_domain *domain, weft_view coefficients,
+                                    weft_view values, size_t coset);
+WEFT_API void weft_extend_into(weft_graph *graph, weft_domain *domain, weft_view extension,
+                               weft_view values, uint32_t shift);
+WEFT_API weft_view weft_extend_source_into(weft_graph *graph, weft_domain *domain,
+                                           weft_view extension, weft_source source, uint32_t shift);
+
 #endif

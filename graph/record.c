@@ -66,10 +66,20 @@ weft_view weft_input(weft_graph *graph, const char *name, size_t rows, size_t co
     return add_buffer(graph, name, rows, columns, BUFFER_INPUT);
 }
 
+weft_view weft_borrow(weft_graph *graph, const char *name, const uint32_t *words, size_t rows,
+                      size_t columns)
+{
+    weft_view view = add_buffer(graph, name, rows, columns, BUFFER_CONSTANT);
+    if (view.buffer) {
+        graph->buffers[view.buffer].words = (uint32_t *)words;
+    }
+    return view;
+}
+
 weft_view weft_constant(weft_graph *graph, const char *name, const uint32_t *words, size_t rows,
                         size_t columns)
 {
-    weft_view view = add_buffer(graph, name, rows, columns, BUFFER_CONSTANT);
+    weft_view view = weft_borrow(graph, name, words, rows, columns);
     if (view.buffer) {
         graph->buffers[view.buffer].words = copy(graph, words, rows * columns, sizeof *words);
     }

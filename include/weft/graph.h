@@ -60,6 +60,10 @@ WEFT_API weft_view weft_input(weft_graph *graph, const char *name, size_t rows, 
 WEFT_API weft_view weft_constant(weft_graph *graph, const char *name, const uint32_t *words,
                                  size_t rows, size_t columns);
 
+/* The same without the copy: `words` must outlive the graph and its plan, unchanged. */
+WEFT_API weft_view weft_borrow(weft_graph *graph, const char *name, const uint32_t *words,
+                               size_t rows, size_t columns);
+
 /* Keeps the view's buffer to the end of each run, for weft_run_read. Returns the view. */
 WEFT_API weft_view weft_output(weft_graph *graph, weft_view view);
 

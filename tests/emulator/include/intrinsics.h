@@ -124,6 +124,13 @@ EMULATOR_ATOMIC(atomicMax, max(old, value))
 EMULATOR_ATOMIC(atomicOr, (old | value))
 EMULATOR_ATOMIC(atomicExch, value)
 
+inline unsigned atomicCAS(unsigned *address, unsigned expected, unsigned value)
+{
+    __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+    return expected;
+}
+
 template <typename Value> Value __ldg(const Value *address)
 {
     return *address;

@@ -105,6 +105,7 @@ typedef struct tree_arguments {
      */
     unsigned shift;
     size_t mask, first_leaf;
+    bool reversed; /* the masked index is bit-reversed first */
 } tree_arguments;
 
 /* transcript: views are the state and [the data]. */

@@ -5,7 +5,8 @@
 #include "kernels/arguments.h"
 #include "kernels/family.h"
 
-/* See arguments.h. The serial ones are in no table but the portable and the CUDA one. */
+/* See arguments.h and table_arguments.h. The serial ones are in no table but the portable and the
+ * CUDA one. */
 #define WEFT_VECTOR_KERNELS(X)                                                                     \
     X(table)                                                                                       \
     X(transform)                                                                                   \
@@ -20,12 +21,19 @@
     X(claims)                                                                                      \
     X(weigh)                                                                                       \
     X(reduce)                                                                                      \
-    X(quotient)
+    X(quotient)                                                                                    \
+    X(stack_columns)                                                                               \
+    X(fingerprint_rows)                                                                            \
+    X(add_table)
 #define WEFT_SERIAL_KERNELS(X)                                                                     \
     X(copy)                                                                                        \
     X(transcript)                                                                                  \
     X(point)                                                                                       \
-    X(gather)
+    X(gather)                                                                                      \
+    X(find_rows)                                                                                   \
+    X(count_rows)                                                                                  \
+    X(scatter_rows)                                                                                \
+    X(expand_point)
 /* A GPU never gets part of a column. */
 #define WEFT_CPU_KERNELS(X) X(layers)
 

@@ -116,7 +116,7 @@ static void record_tier(weft_graph *graph, weft_tree *tree, weft_view children)
         weft_view views[TREE_MATRICES + WEFT_MAX_MATRICES] = {
             [TREE_ROOTS] = weft_row_part(self->roots, t, self->trees),
             [TREE_NODES] = weft_row_part(self->nodes, t, self->trees),
-            [TREE_CHILDREN] = children,
+            [TREE_CHILDREN] = weft_row_part(children, t, self->trees),
         };
         size_t count =
             weft_tree_matrices(views + TREE_MATRICES, tree, self->base + (children.rows > 0),
@@ -155,14 +155,26 @@ static tier plan_subtrees(const weft_graph *graph, const weft_tree *tree, tree_a
     arguments.leaves = tree->leaves / trees;
     arguments.levels = (unsigned)size_min(log2_of(arguments.leaves), tree->levels);
     if (words <= NARROW_WORDS && tree->leaves >= FEWEST_LEAVES_TO_SKIP &&
-        arguments.levels > SKIPPED_LEVELS && !weft_graph_machine(graph)->gpus) {
+        arguments.levels > SKIPPED_LEVELS && !tree->reverses_rows &&
+        !weft_graph_machine(graph)->gpus) {
         arguments.skipped = SKIPPED_LEVELS;
     }
     return (tier){arguments, trees, .base = 0};
 }
 
-const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hasher,
-                             const weft_view *matrices, size_t count, weft_tree_shape shape)
+/* Moving the digests costs less than moving the rows. */
+static weft_view reversed_leaves(weft_graph *graph, const weft_hasher *hasher, weft_view matrix)
+{
+    weft_source digests = {weft_hash_rows(graph, hasher, matrix),
+                           matrix.rows,
+                           WEFT_DIGEST_WORDS,
+                           {.column_major = true, .montgomery = true}};
+    return weft_load(graph, hasher->target.field, digests).values;
+}
+
+static const weft_tree *commit(weft_graph *graph, const weft_hasher *hasher,
+                               const weft_view *matrices, size_t count, weft_tree_shape shape,
+                               bool reverses_rows)
 {
     weft_tree *tree = weft_graph_allocate(graph, 1, sizeof *tree);
     if (!weft_require(graph, hasher && count && count <= WEFT_MAX_MATRICES, "commit",
@@ -172,6 +184,7 @@ const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hasher,
         return NULL;
     }
     tree->count = count;
+    tree->reverses_rows = reverses_rows;
     if (!take_matrices(graph, tree, matrices, shape)) {
         return NULL;
     }
@@ -179,7 +192,7 @@ const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hasher,
                                 .log_rows_per_leaf = shape.log_rows_per_leaf};
     tier *lower = &tree->tiers[0];
     *lower = plan_subtrees(graph, tree, arguments);
-    record_tier(graph, tree, NO_VIEW);
+    record_tier(graph, tree, reverses_rows ? reversed_leaves(graph, hasher, *matrices) : NO_VIEW);
     if (lower->arguments.levels < tree->levels) {
         arguments.leaves = lower->trees;
         arguments.levels = tree->levels - lower->arguments.levels;
@@ -187,6 +200,18 @@ const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hasher,
         record_tier(graph, tree, lower->roots);
     }
     return tree;
+}
+
+const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hasher,
+                             const weft_view *matrices, size_t count, weft_tree_shape shape)
+{
+    return commit(graph, hasher, matrices, count, shape, false);
+}
+
+const weft_tree *weft_commit_reversed(weft_graph *graph, const weft_hasher *hasher,
+                                      weft_view matrix, unsigned cap_height)
+{
+    return commit(graph, hasher, &matrix, 1, (weft_tree_shape){.cap_height = cap_height}, true);
 }
 
 weft_view weft_tree_cap(const weft_tree *tree)

@@ -81,6 +81,7 @@ static weft_view record_values(weft_graph *graph, const weft_tree *tree, weft_vi
 {
     tree_arguments common = tree->tiers[0].arguments;
     common.target.isa = WEFT_ISA_PORTABLE;
+    common.reversed = tree->reverses_rows;
     size_t words = 0;
     for (size_t m = 0; m < tree->count; m++) {
         words += tree->matrices[m].columns << common.log_rows_per_leaf;

@@ -19,6 +19,7 @@ struct weft_tree {
     size_t count;
     size_t leaves;
     unsigned levels; /* below the cap */
+    bool reverses_rows;
     tier tiers[2];
     size_t tier_count;
 };

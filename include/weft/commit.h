@@ -31,6 +31,11 @@ WEFT_API const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hash
                                       const weft_view *matrices, size_t count,
                                       weft_tree_shape shape);
 
+/* A tree whose leaf i is the bit-reversed row i of one matrix: values from weft/ntt.h, committed
+ * in natural order. */
+WEFT_API const weft_tree *weft_commit_reversed(weft_graph *graph, const weft_hasher *hasher,
+                                               weft_view matrix, unsigned cap_height);
+
 WEFT_API weft_view weft_tree_cap(const weft_tree *tree);
 
 /* Each has a column for each query. */

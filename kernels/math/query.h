@@ -5,10 +5,21 @@
 #include "kernels/arguments.h"
 #include "kernels/math/tile.h"
 
+/* The bits of x below a power of two, in reverse. */
+INLINE size_t reverse_below(size_t x, size_t bound)
+{
+    size_t mirrored = 0;
+    for (; bound > 1; bound /= 2, x /= 2) {
+        mirrored = 2 * mirrored + x % 2;
+    }
+    return mirrored;
+}
+
 /* A leaf before the task's first wraps around to one past its last. */
 INLINE size_t query_leaf(const tree_arguments *tree, weft_tile indices, size_t query)
 {
-    return (indices.words[query] >> tree->shift & tree->mask) - tree->first_leaf;
+    size_t leaf = indices.words[query] >> tree->shift & tree->mask;
+    return (tree->reversed ? reverse_below(leaf, tree->mask + 1) : leaf) - tree->first_leaf;
 }
 
 /* The row of the sibling at `level`, among trees whose nodes lie one after another. */

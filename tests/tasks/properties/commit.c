@@ -8,6 +8,7 @@
 
 typedef struct commitment {
     weft_tree_shape shape;
+    bool reversed;
     unsigned log_leaves;
     size_t count;
     matrix leaves[WEFT_MAX_MATRICES];
@@ -51,7 +52,8 @@ static void draw_matrices(trial *self, commitment *made, unsigned most_log_colum
             &self->in, matrix_random(&self->in, rows, random_size(most_log_columns)));
         note("%zu x %zu", words.rows, words.columns);
         made->views[m] = trial_words(self, words);
-        made->leaves[m] = joined_rows(words, made->shape.log_rows_per_leaf);
+        made->leaves[m] = made->reversed ? matrix_reversed(words)
+                                         : joined_rows(words, made->shape.log_rows_per_leaf);
     }
 }
 
@@ -92,7 +94,10 @@ static void commit_and_query(trial *self, commitment *made, unsigned most_log_co
     draw_matrices(self, made, most_log_columns);
     merkle plain = merkle_of(self->choice, made->leaves, made->count, made->shape.cap_height);
     const weft_tree *tree =
-        weft_commit(self->graph, hasher_of(self), made->views, made->count, made->shape);
+        made->reversed
+            ? weft_commit_reversed(self->graph, hasher_of(self), made->views[0],
+                                   made->shape.cap_height)
+            : weft_commit(self->graph, hasher_of(self), made->views, made->count, made->shape);
     expect_answers(self, made, &plain, tree);
     expect_words(self, "cap", weft_tree_cap(tree), plain.layers[plain.levels]);
 }
@@ -105,6 +110,9 @@ void try_commit(trial *self)
     made.shape.cap_height = random_one_in(4) ? random_between(0, 12) : random_between(0, 2);
     if (random_one_in(2)) {
         made.shape.log_rows_per_leaf = random_between(1, log_words - 1);
+    } else if (random_one_in(3)) {
+        made.reversed = true;
+        made.count = 1;
     }
     commit_and_query(self, &made, log_words - made.shape.log_rows_per_leaf);
 }

@@ -20,6 +20,10 @@
     X(open, 6)                                                                                     \
     X(quotient, 8)                                                                                 \
     X(violations, 6)                                                                               \
+    X(stack, 3)                                                                                    \
+    X(count_rows, 3)                                                                               \
+    X(add_powers, 2)                                                                               \
+    X(parts, 3)                                                                                    \
     X(transcript, 6)                                                                               \
     X(grind, 4)
 

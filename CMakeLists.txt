@@ -59,6 +59,8 @@ if(WEFT_CUDA)
     endforeach()
 endif()
 
+configure_file(cmake/weft.pc.in weft.pc @ONLY)
+
 add_subdirectory(cli)
 if(WEFT_TESTS)
     enable_testing()

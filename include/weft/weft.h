@@ -2,6 +2,7 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include "weft/cometbft.h"
 #include "weft/commit.h"
 #include "weft/fri.h"
 #include "weft/gkr.h"

@@ -6,6 +6,11 @@
 
 /* Each with the cycles of cases that an ISA gets. */
 #define EACH_PROPERTY(X)                                                                           \
+    X(sha256, 2)                                                                                   \
+    X(signatures, 1)                                                                               \
+    X(signature_batches, 1)                                                                        \
+    X(group, 2)                                                                                    \
+    X(sum_weights, 2)                                                                              \
     X(ntt, 8)                                                                                      \
     X(extend, 8)                                                                                   \
     X(extend_coset, 8)                                                                             \

@@ -44,6 +44,7 @@ struct weft_graph {
 
     size_t phase;
     size_t round, round_depth;
+    bool secret, never_swapped;
     bool sharded; /* see shard.h */
 };
 

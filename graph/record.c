@@ -86,6 +86,14 @@ weft_view weft_constant(weft_graph *graph, const char *name, const uint32_t *wor
     return view;
 }
 
+void weft_keep_secret(weft_graph *graph, bool never_swapped)
+{
+    if (graph) {
+        graph->secret = true;
+        graph->never_swapped |= never_swapped;
+    }
+}
+
 weft_view weft_output(weft_graph *graph, weft_view view)
 {
     if (weft_graph_status(graph, NULL) || !view.buffer) {

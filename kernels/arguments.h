@@ -7,6 +7,10 @@
 #include "weft/machine.h"
 #include "weft/task.h"
 
+/* Goldilocks is no weft_field: it has only some of the kernels, and they take an element as two
+ * rows of a tile, in canonical form. */
+#define FIELD_GOLDILOCKS ((weft_field)64)
+
 /* Vector kernels for powers of two need this many rows; shorter tiles go to the portable ones. */
 #define VECTOR_ROWS 64
 
@@ -21,10 +25,22 @@ typedef struct kernel_target {
 /* table: writes factors. Row i is `start` times steps[b] for each bit b of first_row + i. */
 typedef struct table_arguments {
     kernel_target target;
-    uint32_t first_row, start;
+    uint32_t first_row; /* in elements */
     unsigned bits;
-    uint32_t steps[32];
+    uint64_t start, steps[32];
 } table_arguments;
+
+/* A modulus that is chosen at run time, and the columns of its tables of factors. */
+typedef struct ring_modulus {
+    uint64_t value;
+    uint64_t inverse; /* modulo 2^64 */
+    uint64_t unit;    /* 2^52 / value */
+} ring_modulus;
+
+enum { RING_FACTOR, RING_QUOTIENT_64, RING_QUOTIENT_52, RING_TABLE_COLUMNS };
+
+/* The most elements in a column. */
+#define KERNEL_MAX_LOG_ROWS 28
 
 /* transform: takes each column through the steps that have a view. Without a source it works in
  * place. The output has the source's height times a number of cosets. */
@@ -49,7 +65,7 @@ typedef struct transform_arguments {
     source_order order;
     unsigned log_parts; /* only rows of the caller's matrix that are `part` modulo 2^this */
     size_t part;
-    uint32_t scale; /* a factor for all rows, or 0 */
+    uint64_t scale; /* a factor for all rows, or 0 */
     size_t source_coset, first_coset;
     bool keeps_source; /* an output coset that is the source's is copied */
     bool streams;      /* the output is too large to stay in the caches */
@@ -99,6 +115,7 @@ typedef struct tree_arguments {
     kernel_target target;
     const struct weft_hasher *hasher;
     unsigned log_rows_per_leaf;
+    bool by_columns; /* the order of a leaf's words, which is the hash's */
     unsigned levels, skipped;
     size_t leaves; /* of one tree task */
     /* A query's leaf is (index >> shift & mask) - first_leaf, unless that lies outside the views.

@@ -57,6 +57,9 @@ typedef struct cpu_variant {
 /* The target must be available. */
 const cpu_variant *weft_cpu_variant(kernel_target target);
 
+/* Its kernels; this and the next also know FIELD_GOLDILOCKS. */
+const kernel_table *weft_cpu_kernels(kernel_target target);
+
 /* In a build with CUDA. These kernels queue their work on the task's stream, and never wait. */
 const kernel_table *weft_cuda_kernels(weft_field field);
 
@@ -71,10 +74,16 @@ size_t weft_tree_scratch(size_t words, unsigned log_rows_per_leaf, size_t leaves
 
 /* The CUDA kernels' scratch, in bytes, and the shapes of the grids that it follows from. */
 
+#define CUDA_SKIPPED_LEAVES ((size_t)1 << 18)
 #define CUDA_DOT_COLUMNS 4
 #define CUDA_QUOTIENT_THREADS 128
 #define CUDA_QUOTIENT_ROWS 512
 #define CUDA_QUOTIENT_CACHED_REGISTERS 16
+
+/* Where a tree skips layers: how many leaves its path task hashes at once, and the bytes for so
+ * many. */
+size_t weft_cuda_path_leaves(const weft_task *task);
+size_t weft_cuda_tree_scratch(const weft_task *task, size_t leaves);
 
 size_t weft_cuda_evaluate_slices(const weft_task *task);
 size_t weft_cuda_evaluate_scratch(const weft_task *task);

@@ -21,6 +21,20 @@ size_t weft_tree_scratch(size_t words, unsigned log_rows_per_leaf, size_t leaves
     return sizeof(uint32_t) * (layers + pointers + dealt + stacks);
 }
 
+size_t weft_cuda_path_leaves(const weft_task *task)
+{
+    unsigned log_queries = log2_of(2 * task->tiles[PATH_INDICES].rows - 1);
+    unsigned skipped = ((const tree_arguments *)task->arguments)->skipped;
+    return size_min(two_to(log_queries + skipped), CUDA_SKIPPED_LEAVES);
+}
+
+size_t weft_cuda_tree_scratch(const weft_task *task, size_t leaves)
+{
+    size_t nodes = 2 * size_min(leaves, CUDA_SKIPPED_LEAVES);
+    bool skips = ((const tree_arguments *)task->arguments)->skipped;
+    return skips ? nodes * WEFT_DIGEST_WORDS * sizeof(uint32_t) : 0;
+}
+
 size_t weft_cuda_evaluate_slices(const weft_task *task)
 {
     weft_tile values = task->tiles[0];

@@ -15,18 +15,23 @@ static double seconds_on_cpus(const weft_plan *plan)
     return cpus ? fmax(plan->schedule.longest, plan->schedule.seconds / cpus) : INFINITY;
 }
 
-static size_t bytes_in_role(const weft_graph *graph, buffer_role role)
+/* The inputs, and what tasks on CPUs write other than copies. */
+static size_t bytes_to_upload(const sharding *shards)
 {
+    const weft_graph *graph = shards->graph;
     size_t bytes = 0;
-    for (size_t b = 0; b < graph->buffer_count; b++) {
-        bytes += graph->buffers[b].role == role ? weft_buffer_bytes(&graph->buffers[b]) : 0;
+    for (size_t p = 1; p < graph->buffer_count; p++) {
+        const piece *own = &shards->pieces[p];
+        bool counts =
+            own->place == ON_HOST && !own->copy && graph->buffers[p].role != BUFFER_CONSTANT;
+        bytes += counts ? weft_buffer_bytes(&graph->buffers[p]) : 0;
     }
     return bytes;
 }
 
 static double seconds_on_gpus(const sharding *shards, const schedule *sharded)
 {
-    double upload = (double)bytes_in_role(shards->graph, BUFFER_INPUT) / UPLOAD_BYTES_PER_SECOND;
+    double upload = (double)bytes_to_upload(shards) / UPLOAD_BYTES_PER_SECOND;
     double work = fmax(sharded->longest, sharded->seconds / shards->gpus);
     return fmax(upload / shards->gpus, work) +
            GRAINS_WORTH_DISPATCHING * shards->graph->machine.grain;

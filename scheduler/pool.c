@@ -1,5 +1,6 @@
 /* Opening and closing runs: their memory, within the runtime's budget. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "scheduler/gpu/gpu.h"
 
@@ -125,6 +126,12 @@ static weft_status reserve_run(weft_run **run, weft_plan *plan, weft_error *erro
         return weft_fail(error, WEFT_EXHAUSTED, "out of memory: the plan needs %zu KiB",
                          kibibytes(needed));
     }
+    weft_status status = weft_secrets_guard(*run, error);
+    if (status) {
+        destroy_run(*run);
+        *run = NULL;
+        return status;
+    }
     runtime->reserved += needed;
     return WEFT_OK;
 }
@@ -148,6 +155,10 @@ void weft_run_close(weft_run *run)
         if (graph->buffers[b].role == BUFFER_INPUT) {
             run->words[b] = NULL;
         }
+    }
+    if (graph->secret) {
+        weft_gpu_run_wipe(run);
+        explicit_bzero(run->arena, run->plan->arena_bytes);
     }
     run->executed = false;
     weft_runtime *runtime = run->plan->runtime;

@@ -50,6 +50,9 @@ void weft_run_unit(weft_run *run, size_t unit, unsigned cpu)
             .scratch = run->arena + run->plan->buffer_bytes + cpu * plan->scratch,
         });
     }
+    if (run->plan->graph->secret) {
+        weft_secrets_wipe_stack();
+    }
     event->end = weft_clock() - run->started;
 }
 

@@ -48,6 +48,7 @@ struct weft_run {
     weft_device_use *devices;
     double started;
     bool executed, warm;
+    bool swappable; /* the arena is not locked, and has to be */
     struct dispatch *dispatch;
     struct gpu_run *gpu;
 
@@ -67,6 +68,12 @@ void weft_run_unit(weft_run *run, size_t unit, unsigned cpu);
 
 /* For StarPU: the higher, the longer the path that still follows. */
 int weft_unit_priority(const schedule *plan, size_t unit);
+
+/* Locks a new run's arena, if its graph is secret. */
+weft_status weft_secrets_guard(weft_run *run, weft_error *error);
+
+/* Clears what the functions that the caller has called may have left on the stack. */
+void weft_secrets_wipe_stack(void);
 
 /* Frees the idle runs of a plan. */
 void weft_runs_discard(weft_plan *plan);

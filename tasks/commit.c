@@ -1,5 +1,6 @@
 /* Hashing rows, and committing to matrices. */
 #include "tasks/tree.h"
+#include "weft/goldilocks.h"
 
 /* Over narrow leaves the lowest layers would take more memory than the leaves do, and a query can
  * hash them again in a few vectors. */
@@ -11,6 +12,9 @@ KERNEL_FUNCTIONS(tree)
 
 double weft_hash_cost(const struct weft_hasher *hasher, size_t words)
 {
+    if (hasher->target.field == FIELD_GOLDILOCKS) {
+        return 32000.0 * (double)divide_up(words, 16);
+    }
     if (hasher->hash == WEFT_KECCAK) {
         return 4400.0 * (double)divide_up(words, 34);
     }
@@ -46,15 +50,32 @@ static weft_cost tree_cost(const weft_task *task)
     return (weft_cost){leaves * each + parents * pair_cost(tree->hasher), leaves, 0};
 }
 
-static size_t tree_scratch(const weft_task *task)
+/* Leaves that go by columns are read where they lie. */
+size_t weft_hashing_scratch(const weft_task *task, size_t first_matrix, size_t leaves)
 {
     const tree_arguments *tree = task->arguments;
-    return weft_tree_scratch(weft_leaf_words(task, TREE_MATRICES), tree->log_rows_per_leaf,
-                             tree->leaves);
+    return tree->by_columns ? weft_tree_scratch(0, 0, leaves)
+                            : weft_tree_scratch(weft_leaf_words(task, first_matrix),
+                                                tree->log_rows_per_leaf, leaves);
 }
 
-static const weft_task_kind tree_kind = {"hash", "wwrr*", KERNEL(tree), .cost = tree_cost,
-                                         .scratch = tree_scratch};
+static size_t tree_scratch(const weft_task *task)
+{
+    return weft_hashing_scratch(task, TREE_MATRICES,
+                                ((const tree_arguments *)task->arguments)->leaves);
+}
+
+static size_t tree_cuda_scratch(const weft_task *task)
+{
+    return weft_cuda_tree_scratch(task, ((const tree_arguments *)task->arguments)->leaves);
+}
+
+static const weft_task_kind tree_kind = {"hash",
+                                         "wwrr*",
+                                         KERNEL(tree),
+                                         .cost = tree_cost,
+                                         .scratch = tree_scratch,
+                                         .cuda_scratch = tree_cuda_scratch};
 
 const weft_hasher *weft_hasher_open(weft_graph *graph, weft_field field, weft_hash hash,
                                     weft_round_constants constants)
@@ -68,18 +89,42 @@ const weft_hasher *weft_hasher_open(weft_graph *graph, weft_field field, weft_ha
     return weft_require(graph, !problem, "hash", problem) ? hasher : NULL;
 }
 
+const weft_hasher *weft_goldilocks_hasher_open(weft_graph *graph)
+{
+    weft_hasher *hasher = weft_graph_allocate(graph, 1, sizeof *hasher);
+    if (!weft_require_isa(graph, "hash")) {
+        return NULL;
+    }
+    hasher->target = weft_target(graph, FIELD_GOLDILOCKS, VECTOR_ROWS);
+    return hasher;
+}
+
+/* The kernels count a leaf's rows in words. */
+static tree_arguments arguments_for(const weft_hasher *hasher, unsigned log_rows_per_leaf)
+{
+    size_t words = element_words(hasher->target.field);
+    return (tree_arguments){hasher->target, hasher, log_rows_per_leaf + log2_of(words),
+                            .by_columns = words > 1};
+}
+
 weft_view weft_hash_rows(weft_graph *graph, const weft_hasher *hasher, weft_view matrix)
 {
     if (!weft_require(graph, hasher && matrix.rows, "hash", "it needs a hasher and a matrix")) {
         return NO_VIEW;
     }
-    weft_view digests = weft_buffer(graph, "digests", matrix.rows, WEFT_DIGEST_WORDS);
+    size_t words = element_words(hasher->target.field);
+    weft_require(graph, matrix.rows % words == 0, "hash",
+                 "an element of Goldilocks takes two rows");
+    weft_view digests = weft_buffer(graph, "digests", matrix.rows / words, WEFT_DIGEST_WORDS);
     size_t tiles = weft_row_tiles(
-        graph, (double)matrix.rows * weft_hash_cost(hasher, matrix.columns), matrix.rows);
+        graph, (double)digests.rows * weft_hash_cost(hasher, words * matrix.columns), digests.rows);
     for (size_t t = 0; t < tiles; t++) {
-        weft_view views[] = {[TREE_ROOTS] = weft_row_part(digests, t, tiles),
-                             [TREE_MATRICES] = weft_row_part(matrix, t, tiles)};
-        tree_arguments arguments = {hasher->target, hasher, .leaves = views[TREE_ROOTS].rows};
+        weft_view own = weft_row_part(digests, t, tiles);
+        weft_view views[] = {[TREE_ROOTS] = own,
+                             [TREE_MATRICES] =
+                                 weft_rows(matrix, words * own.row, words * own.rows)};
+        tree_arguments arguments = arguments_for(hasher, 0);
+        arguments.leaves = own.rows;
         weft_add_task(graph, &tree_kind, views, VIEW_COUNT(views), &arguments, sizeof arguments);
     }
     return digests;
@@ -144,7 +189,8 @@ static bool take_matrices(weft_graph *graph, weft_tree *tree, const weft_view *m
                         "a matrix has fewer leaves than the cap has digests");
 }
 
-static tier plan_subtrees(const weft_graph *graph, const weft_tree *tree, tree_arguments arguments)
+static tier plan_subtrees(const weft_graph *graph, const weft_tree *tree, tree_arguments arguments,
+                          int dropped)
 {
     size_t words = 0;
     for (size_t m = 0; m < tree->count; m++) {
@@ -152,11 +198,15 @@ static tier plan_subtrees(const weft_graph *graph, const weft_tree *tree, tree_a
     }
     double each = weft_hash_cost(arguments.hasher, words) + pair_cost(arguments.hasher);
     size_t trees = weft_row_tiles(graph, each * (double)tree->leaves, tree->leaves);
+    if (dropped > 0) {
+        trees = size_min(trees, size_max(1, tree->leaves >> dropped));
+    }
     arguments.leaves = tree->leaves / trees;
     arguments.levels = (unsigned)size_min(log2_of(arguments.leaves), tree->levels);
-    if (words <= NARROW_WORDS && tree->leaves >= FEWEST_LEAVES_TO_SKIP &&
-        arguments.levels > SKIPPED_LEVELS && !tree->reverses_rows &&
-        !weft_graph_machine(graph)->gpus) {
+    if (dropped != WEFT_AUTO) {
+        arguments.skipped = (unsigned)size_min((size_t)dropped, arguments.levels);
+    } else if (words <= NARROW_WORDS && tree->leaves >= FEWEST_LEAVES_TO_SKIP &&
+               arguments.levels > SKIPPED_LEVELS && !weft_graph_machine(graph)->gpus) {
         arguments.skipped = SKIPPED_LEVELS;
     }
     return (tier){arguments, trees, .base = 0};
@@ -174,24 +224,26 @@ static weft_view reversed_leaves(weft_graph *graph, const weft_hasher *hasher, w
 
 static const weft_tree *commit(weft_graph *graph, const weft_hasher *hasher,
                                const weft_view *matrices, size_t count, weft_tree_shape shape,
-                               bool reverses_rows)
+                               int dropped, bool reverses_rows)
 {
     weft_tree *tree = weft_graph_allocate(graph, 1, sizeof *tree);
     if (!weft_require(graph, hasher && count && count <= WEFT_MAX_MATRICES, "commit",
                       "it needs a hasher and from 1 to WEFT_MAX_MATRICES matrices") ||
         !weft_require(graph, shape.log_rows_per_leaf <= WEFT_MAX_LOG_ROWS_PER_LEAF, "commit",
-                      "too many rows per leaf")) {
+                      "too many rows per leaf") ||
+        !weft_require(graph, dropped >= WEFT_AUTO && dropped <= WEFT_MAX_DROPPED_LAYERS, "commit",
+                      "it drops from 0 to WEFT_MAX_DROPPED_LAYERS layers")) {
         return NULL;
     }
+    tree_arguments arguments = arguments_for(hasher, shape.log_rows_per_leaf);
+    shape.log_rows_per_leaf = arguments.log_rows_per_leaf;
     tree->count = count;
     tree->reverses_rows = reverses_rows;
     if (!take_matrices(graph, tree, matrices, shape)) {
         return NULL;
     }
-    tree_arguments arguments = {hasher->target, hasher,
-                                .log_rows_per_leaf = shape.log_rows_per_leaf};
     tier *lower = &tree->tiers[0];
-    *lower = plan_subtrees(graph, tree, arguments);
+    *lower = plan_subtrees(graph, tree, arguments, dropped);
     record_tier(graph, tree, reverses_rows ? reversed_leaves(graph, hasher, *matrices) : NO_VIEW);
     if (lower->arguments.levels < tree->levels) {
         arguments.leaves = lower->trees;
@@ -205,13 +257,22 @@ static const weft_tree *commit(weft_graph *graph, const weft_hasher *hasher,
 const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hasher,
                              const weft_view *matrices, size_t count, weft_tree_shape shape)
 {
-    return commit(graph, hasher, matrices, count, shape, false);
+    return commit(graph, hasher, matrices, count, shape, WEFT_AUTO, false);
+}
+
+const weft_tree *weft_commit_dropping(weft_graph *graph, const weft_hasher *hasher,
+                                      const weft_view *matrices, size_t count,
+                                      weft_tree_shape shape, int dropped)
+{
+    return commit(graph, hasher, matrices, count, shape, dropped, false);
 }
 
 const weft_tree *weft_commit_reversed(weft_graph *graph, const weft_hasher *hasher,
                                       weft_view matrix, unsigned cap_height)
 {
-    return commit(graph, hasher, &matrix, 1, (weft_tree_shape){.cap_height = cap_height}, true);
+    weft_require(graph, !hasher || hasher->target.field != FIELD_GOLDILOCKS, "commit",
+                 "a tree over Goldilocks takes its rows in their order");
+    return commit(graph, hasher, &matrix, 1, (weft_tree_shape){.cap_height = cap_height}, 0, true);
 }
 
 weft_view weft_tree_cap(const weft_tree *tree)

@@ -1,5 +1,7 @@
 /* The blocks of weft/ntt.h: each describes its transform, and a tiling is chosen for it. */
+#include "kernels/modular.h"
 #include "tasks/transform.h"
+#include "weft/goldilocks.h"
 
 /* Fewer columns than this of a long row waste most of each cache line that is read. */
 #define LINE_COLUMNS 16
@@ -39,6 +41,11 @@ static void record(weft_graph *graph, const transform *job)
     }
 }
 
+static uint64_t inverse_of_size(const weft_domain *domain, size_t rows)
+{
+    return domain->modulus - (domain->modulus - 1) / (rows / element_words(domain->field));
+}
+
 static transform describe(weft_graph *graph, weft_domain *domain, weft_view out, size_t rows,
                           bool interpolates, bool evaluates, size_t source_coset)
 {
@@ -49,11 +56,12 @@ static transform describe(weft_graph *graph, weft_domain *domain, weft_view out,
     size_t bytes = out.rows * out.columns * sizeof(uint32_t);
     job.scratch = size_min(machine->shared_cache,
                            size_max(bytes / 32, SPARE_SCRATCH) / size_max(1, machine->cpus));
-    job.steps.streams = bytes > machine->shared_cache * machine->cpus / 4;
+    /* Stores that bypass the caches must be aligned. */
+    job.steps.streams = bytes > machine->shared_cache * machine->cpus / 4 && out.row % 16 == 0;
     if (interpolates) {
         job.views[TRANSFORM_INVERSE] =
             weft_twiddles(graph, domain, true, 0, (source_coset + 1) * rows);
-        job.steps.scale = weft_to_montgomery(field, weft_scalar_invert(field, (uint32_t)rows));
+        job.steps.scale = weft_element_form(field, inverse_of_size(domain, rows));
     }
     if (evaluates) {
         job.views[TRANSFORM_FORWARD] = weft_twiddles(graph, domain, false, 0, out.rows);
@@ -65,10 +73,10 @@ static transform describe(weft_graph *graph, weft_domain *domain, weft_view out,
 static bool require_cosets(weft_graph *graph, const weft_domain *domain, weft_view out, size_t rows,
                            size_t columns, const char *block)
 {
-    return weft_require_domain(graph, domain, rows, 1, block) &&
+    return weft_require_any_domain(graph, domain, rows, 1, block) &&
            weft_require(graph, out.rows && out.rows % rows == 0 && out.columns == columns, block,
                         "the result must be as wide as the source, and a multiple of its height") &&
-           weft_require_domain(graph, domain, rows, out.rows / rows, block);
+           weft_require_any_domain(graph, domain, rows, out.rows / rows, block);
 }
 
 void weft_ntt_into(weft_graph *graph, weft_domain *domain, weft_view cosets, weft_view coefficients)
@@ -83,7 +91,7 @@ void weft_ntt_into(weft_graph *graph, weft_domain *domain, weft_view cosets, wef
 void weft_inverse_ntt_into(weft_graph *graph, weft_domain *domain, weft_view coefficients,
                            weft_view values, size_t coset)
 {
-    if (weft_require_domain(graph, domain, values.rows, coset + 1, "ntt") &&
+    if (weft_require_any_domain(graph, domain, values.rows, coset + 1, "ntt") &&
         weft_require(graph,
                      coefficients.rows == values.rows && coefficients.columns == values.columns,
                      "ntt", "the views differ in shape")) {
@@ -110,8 +118,8 @@ weft_view weft_inverse_ntt(weft_graph *graph, weft_domain *domain, weft_view val
 void weft_extend_coset(weft_graph *graph, weft_domain *domain, weft_view extension,
                        weft_view values, size_t coset)
 {
-    if (!weft_require_domain(graph, domain, values.rows, coset + 1, "extend") ||
-        !weft_require_domain(graph, domain, extension.rows, 1, "extend") ||
+    if (!weft_require_any_domain(graph, domain, values.rows, coset + 1, "extend") ||
+        !weft_require_any_domain(graph, domain, extension.rows, 1, "extend") ||
         !weft_require(graph, extension.rows >= values.rows && extension.columns == values.columns,
                       "extend", "the extension must be as wide as the values, and no shorter")) {
         return;
@@ -128,15 +136,14 @@ static bool describe_extension(transform *job, weft_graph *graph, weft_domain *d
                                bool converts)
 {
     if (!require_cosets(graph, domain, out, rows, columns, "extend") ||
-        !weft_require(graph, shift && shift < weft_field_describe(domain->field)->modulus, "extend",
+        !weft_require(graph, shift && shift < domain->modulus, "extend",
                       "the shift must be an element other than zero")) {
         return false;
     }
-    weft_field field = domain->field;
     *job = describe(graph, domain, out, rows, true, true, 0);
     /* The Montgomery form of 1/n, read as a value, is 1/n times the factor that converts. */
-    uint32_t start = converts ? job->steps.scale : weft_from_montgomery(field, job->steps.scale);
-    job->views[TRANSFORM_SCALE] = weft_geometric_table(graph, field, rows, start, shift);
+    uint64_t start = converts ? job->steps.scale : inverse_of_size(domain, rows);
+    job->views[TRANSFORM_SCALE] = weft_geometric_table(graph, domain, rows, start, shift);
     job->steps.scale = 0;
     return true;
 }
@@ -144,8 +151,8 @@ static bool describe_extension(transform *job, weft_graph *graph, weft_domain *d
 static weft_view make_extension(weft_graph *graph, const weft_domain *domain, size_t rows,
                                 size_t columns, unsigned log_blowup)
 {
-    return weft_require_domain(graph, domain, rows, log_blowup < 32 ? two_to(log_blowup) : 0,
-                               "extend")
+    return weft_require_any_domain(graph, domain, rows, log_blowup < 32 ? two_to(log_blowup) : 0,
+                                   "extend")
                ? weft_buffer(graph, "extension", rows << log_blowup, columns)
                : NO_VIEW;
 }
@@ -177,6 +184,13 @@ weft_source weft_source_open(weft_graph *graph, const char *name, size_t rows, s
     weft_view input = layout.column_major ? weft_input(graph, name, rows, columns)
                                           : weft_input(graph, name, columns, rows);
     return (weft_source){input, rows, columns, layout};
+}
+
+weft_source weft_goldilocks_source_open(weft_graph *graph, const char *name, size_t elements,
+                                        size_t columns)
+{
+    size_t rows = is_power_of_two(elements) ? element_words(FIELD_GOLDILOCKS) * elements : 0;
+    return weft_source_open(graph, name, rows, columns, (weft_layout){.column_major = true});
 }
 
 /* A GPU's columns are first copied out of the caller's rows, which is slow for a few at a time. So
@@ -285,7 +299,11 @@ weft_view weft_extend_source_into(weft_graph *graph, weft_domain *domain, weft_v
     transform job;
     if (!require_source(graph, source) ||
         !describe_extension(&job, graph, domain, extension, source.rows, source.columns, shift,
-                            !source.layout.montgomery)) {
+                            !source.layout.montgomery) ||
+        !weft_require(graph,
+                      domain->field != FIELD_GOLDILOCKS ||
+                          (source.layout.column_major && !source.layout.montgomery),
+                      "extend", "a source over Goldilocks has canonical columns")) {
         return NO_VIEW;
     }
     size_t tasks = fused_tasks(graph, &job, source);

@@ -17,8 +17,10 @@ static weft_cost path_cost(const weft_task *task)
 {
     const tree_arguments *tree = task->arguments;
     weft_tile out = task->tiles[PATH_OUTPUT];
+    /* A block of leaves is hashed in vectors, and each layer above it takes about one more. */
+    size_t vectors = tree->skipped ? tree->skipped - 1 + divide_up(two_to(tree->skipped), 16) : 0;
     double again =
-        tree->skipped * weft_hash_cost(tree->hasher, weft_leaf_words(task, PATH_MATRICES));
+        (double)vectors * weft_hash_cost(tree->hasher, weft_leaf_words(task, PATH_MATRICES));
     return (weft_cost){MISS_COST / 2 * tile_words(out) + again * (double)out.columns, 1,
                        tile_words(out)};
 }
@@ -26,8 +28,12 @@ static weft_cost path_cost(const weft_task *task)
 static size_t path_scratch(const weft_task *task)
 {
     const tree_arguments *tree = task->arguments;
-    return weft_tree_scratch(weft_leaf_words(task, PATH_MATRICES), tree->log_rows_per_leaf,
-                             two_to(tree->skipped));
+    return weft_hashing_scratch(task, PATH_MATRICES, two_to(tree->skipped));
+}
+
+static size_t path_cuda_scratch(const weft_task *task)
+{
+    return weft_cuda_tree_scratch(task, weft_cuda_path_leaves(task));
 }
 
 /* The second of each pair adds to the answers that another shard has begun. */
@@ -36,27 +42,36 @@ static const weft_task_kind gather_kinds[] = {
     {"query", "mrr", KERNEL(gather), .cost = gather_cost},
 };
 static const weft_task_kind path_kinds[] = {
-    {"path", "wrrr*", KERNEL(path), .cost = path_cost, .scratch = path_scratch},
-    {"path", "mrrr*", KERNEL(path), .cost = path_cost, .scratch = path_scratch},
+    {"path", "wrrr*", KERNEL(path), .cost = path_cost, .scratch = path_scratch,
+     .cuda_scratch = path_cuda_scratch},
+    {"path", "mrrr*", KERNEL(path), .cost = path_cost, .scratch = path_scratch,
+     .cuda_scratch = path_cuda_scratch},
 };
 
 /* The views are the answers, the indices, and what is looked up. GPUs
  * answer from each of its `shards` in turn, so that it need not move; CPUs share out the queries.
  */
-static void record_queries(weft_graph *graph, const weft_task_kind *kinds, weft_view *views,
+static void record_queries(weft_graph *graph, const weft_task_kind *kinds, const weft_view *whole,
                            size_t count, tree_arguments arguments, size_t shards)
 {
-    weft_view out = views[0];
-    weft_view indices = views[1];
-    weft_view searched = views[2];
+    weft_view out = whole[0];
+    weft_view indices = whole[1];
     bool by_shards = weft_graph_machine(graph)->gpus;
     /* These tasks gain nothing from lanes, which weft_task_count assumes. */
     double operations = 8 * MISS_COST * (double)out.rows * (double)out.columns;
+    for (size_t i = PATH_MATRICES; i < count; i++) {
+        size_t words = whole[i].columns << arguments.log_rows_per_leaf;
+        operations +=
+            weft_hash_cost(arguments.hasher, words) * (double)(out.columns << arguments.skipped);
+    }
     size_t tasks = by_shards ? size_min(shards, arguments.mask + 1)
                              : weft_task_count(graph, operations, indices.rows);
     for (size_t t = 0; t < tasks; t++) {
+        weft_view views[PATH_MATRICES + WEFT_MAX_MATRICES] = {out, indices};
+        for (size_t i = 2; i < count; i++) {
+            views[i] = by_shards ? weft_row_part(whole[i], t, tasks) : whole[i];
+        }
         if (by_shards) {
-            views[2] = weft_row_part(searched, t, tasks);
             arguments.first_leaf = (arguments.mask + 1) / tasks * t;
         } else {
             views[0] = weft_column_part(out, t, tasks);
@@ -80,7 +95,8 @@ static weft_view record_values(weft_graph *graph, const weft_tree *tree, weft_vi
                                unsigned shift)
 {
     tree_arguments common = tree->tiers[0].arguments;
-    common.target.isa = WEFT_ISA_PORTABLE;
+    /* Moving words is the same in any field. */
+    common.target = (kernel_target){WEFT_BABYBEAR, WEFT_ISA_PORTABLE};
     common.reversed = tree->reverses_rows;
     size_t words = 0;
     for (size_t m = 0; m < tree->count; m++) {

@@ -26,8 +26,7 @@
 
 #define TASK_TARGET (*(const kernel_target *)task->arguments)
 #define KERNEL_FUNCTIONS(name)                                                                     \
-    FAMILY_FUNCTIONS(name, &weft_cpu_variant(TASK_TARGET)->kernels,                                \
-                     weft_cuda_kernels(TASK_TARGET.field))
+    FAMILY_FUNCTIONS(name, weft_cpu_kernels(TASK_TARGET), weft_cuda_kernels(TASK_TARGET.field))
 
 #define VIEW_COUNT(views) (sizeof(views) / sizeof(weft_view))
 #define NO_VIEW ((weft_view){0})
@@ -40,7 +39,8 @@
 /* Fails the graph with "block: problem" unless the condition holds. Says whether to go on. */
 bool weft_require(weft_graph *graph, bool condition, const char *block, const char *problem);
 
-/* Requires that the field is known, and that this CPU runs the machine's ISA. */
+/* Requires that this CPU runs the machine's ISA; and for the second, that the field is known. */
+bool weft_require_isa(weft_graph *graph, const char *block);
 bool weft_require_field(weft_graph *graph, weft_field field, const char *block);
 
 /* The variant for tiles whose height is this power of two. */
@@ -68,23 +68,36 @@ static inline double tile_words(weft_tile tile)
     return (double)tile.rows * (double)tile.columns;
 }
 
+/* The rows of a view that an element takes. */
+static inline size_t element_words(weft_field field)
+{
+    return field == FIELD_GOLDILOCKS ? 2 : 1;
+}
+
 struct weft_domain {
     weft_field field;
+    uint64_t modulus, generator;
     unsigned log_size;
     weft_view tables[2]; /* forward and inverse, once a block has asked for them */
 };
 
-/* Requires that `rows` is a power of two, and that the domain has that many cosets of it. */
+/* Requires that `rows` is a power of two, and that the domain has that many cosets of it. Only
+ * the second takes Goldilocks. */
 bool weft_require_domain(weft_graph *graph, const weft_domain *domain, size_t rows, size_t cosets,
                          const char *block);
+bool weft_require_any_domain(weft_graph *graph, const weft_domain *domain, size_t rows,
+                             size_t cosets, const char *block);
+
+/* A canonical value in the form that the field's buffers and kernels have. */
+uint64_t weft_element_form(weft_field field, uint64_t canonical);
 
 /* The part of a table that has the points of these rows. */
 weft_view weft_twiddles(weft_graph *graph, weft_domain *domain, bool inverse, size_t first,
                         size_t rows);
 
 /* A table of the factors start * ratio^i, from canonical values. */
-weft_view weft_geometric_table(weft_graph *graph, weft_field field, size_t rows, uint32_t start,
-                               uint32_t ratio);
+weft_view weft_geometric_table(weft_graph *graph, const weft_domain *domain, size_t rows,
+                               uint64_t start, uint64_t ratio);
 
 /* A canonical shift in the form that kernels take. */
 uint32_t weft_point_shift(weft_field field, uint32_t shift);

@@ -9,11 +9,16 @@ bool weft_require(weft_graph *graph, bool condition, const char *block, const ch
     return weft_graph_status(graph, NULL) == WEFT_OK;
 }
 
+bool weft_require_isa(weft_graph *graph, const char *block)
+{
+    return weft_require(graph, weft_isa_available(weft_graph_machine(graph)->isa), block,
+                        "this CPU or build cannot run the machine's ISA");
+}
+
 bool weft_require_field(weft_graph *graph, weft_field field, const char *block)
 {
     return weft_require(graph, weft_field_describe(field), block, "unknown field") &&
-           weft_require(graph, weft_isa_available(weft_graph_machine(graph)->isa), block,
-                        "this CPU or build cannot run the machine's ISA");
+           weft_require_isa(graph, block);
 }
 
 kernel_target weft_target(const weft_graph *graph, weft_field field, size_t rows)

@@ -7,12 +7,14 @@
 
 KERNEL_FUNCTIONS(transform)
 /* a GPU never gets part of a column */
-TASK_FUNCTION(layers_cpu, weft_cpu_variant(TASK_TARGET)->kernels.layers)
+TASK_FUNCTION(layers_cpu, weft_cpu_kernels(TASK_TARGET)->layers)
 
-static double count_operations(size_t rows, size_t columns, size_t cosets, size_t transforms)
+/* A word of a wide element costs as many times more as the element has words. */
+static double count_operations(weft_field field, size_t rows, size_t columns, size_t cosets,
+                               size_t transforms)
 {
-    double per_word =
-        BUTTERFLY_COST / 2 * log2_of(rows) * (double)transforms + 10.0 * (double)cosets;
+    double layer = BUTTERFLY_COST / 2 * (double)element_words(field);
+    double per_word = layer * log2_of(rows) * (double)transforms + 10.0 * (double)cosets;
     return (double)rows * (double)columns * per_word;
 }
 
@@ -34,7 +36,7 @@ static weft_cost transform_cost(const weft_task *task)
     size_t cosets = out.rows / rows;
     size_t transforms = (task->tiles[TRANSFORM_INVERSE].rows > 0) +
                         (task->tiles[TRANSFORM_FORWARD].rows ? cosets - steps->keeps_source : 0);
-    return (weft_cost){count_operations(rows, out.columns, cosets, transforms),
+    return (weft_cost){count_operations(steps->target.field, rows, out.columns, cosets, transforms),
                        rows < VECTOR_ROWS ? 1 : tile_words(out) / 2, tile_words(out) / 2};
 }
 
@@ -63,7 +65,7 @@ double weft_transform_operations(const transform *job)
 {
     weft_view out = job->views[TRANSFORM_OUTPUT];
     size_t cosets = out.rows / job->rows;
-    return count_operations(job->rows, out.columns, cosets, cosets + 1);
+    return count_operations(job->steps.target.field, job->rows, out.columns, cosets, cosets + 1);
 }
 
 /* Columns are worked on in scratch while that stays in the caches. */

@@ -35,4 +35,7 @@ size_t weft_tree_matrices(weft_view *views, const weft_tree *tree, unsigned lowe
 /* The words in a leaf of each of these tiles together. */
 size_t weft_leaf_words(const weft_task *task, size_t first_matrix);
 
+/* The scratch that a CPU takes to hash so many of them. */
+size_t weft_hashing_scratch(const weft_task *task, size_t first_matrix, size_t leaves);
+
 #endif

@@ -16,6 +16,10 @@ target_link_libraries(weft_tests PRIVATE test_objects)
 add_dependencies(weft_tests weft_cli)
 add_test(NAME weft_tests COMMAND weft_tests)
 
+# scripts/suites/constant-time builds this, with valgrind's header.
+add_executable(weft_constant_time EXCLUDE_FROM_ALL timing/main.c support/lattice.c support/runtime.c)
+target_link_libraries(weft_constant_time PRIVATE block_checks weft_archive)
+
 # scripts/suites/mutants writes this file, which then takes the place of one in the archive.
 set(mutant "${CMAKE_CURRENT_BINARY_DIR}/mutant.c")
 set_source_files_properties("${mutant}" PROPERTIES GENERATED ON COMPILE_OPTIONS "-O0;-w")

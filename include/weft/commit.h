@@ -8,6 +8,7 @@
 
 #define WEFT_MAX_MATRICES 32
 #define WEFT_MAX_LOG_ROWS_PER_LEAF 8
+#define WEFT_MAX_DROPPED_LAYERS 8
 
 /* A hash with its constants prepared. It belongs to the graph. */
 typedef struct weft_hasher weft_hasher;
@@ -30,6 +31,13 @@ typedef struct weft_tree weft_tree;
 WEFT_API const weft_tree *weft_commit(weft_graph *graph, const weft_hasher *hasher,
                                       const weft_view *matrices, size_t count,
                                       weft_tree_shape shape);
+
+/* The same, without the `dropped` lowest layers: each halves the tree's memory, and doubles the
+ * leaves that a query hashes again for the same answer. 0 keeps the whole tree. WEFT_AUTO, which
+ * weft_commit takes, drops four layers of a large tree with narrow leaves on CPUs. */
+WEFT_API const weft_tree *weft_commit_dropping(weft_graph *graph, const weft_hasher *hasher,
+                                               const weft_view *matrices, size_t count,
+                                               weft_tree_shape shape, int dropped);
 
 /* A tree whose leaf i is the bit-reversed row i of one matrix: values from weft/ntt.h, committed
  * in natural order. */

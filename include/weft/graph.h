@@ -67,6 +67,12 @@ WEFT_API weft_view weft_borrow(weft_graph *graph, const char *name, const uint32
 /* Keeps the view's buffer to the end of each run, for weft_run_read. Returns the view. */
 WEFT_API weft_view weft_output(weft_graph *graph, weft_view view);
 
+/* Makes all of the graph's buffers and scratch secret. They are left out of core dumps, and wiped
+ * on every device when a run closes. They are locked into memory where the limit allows; with
+ * `never_swapped`, a run that could reach a swap space is refused. The caller's inputs are the
+ * caller's to guard, and constants are public. */
+WEFT_API void weft_keep_secret(weft_graph *graph, bool never_swapped);
+
 /* Parts of a view. A range that does not lie in it gives a view that no task accepts. */
 WEFT_API weft_view weft_rows(weft_view view, size_t first, size_t count);
 WEFT_API weft_view weft_columns(weft_view view, size_t first, size_t count);

@@ -6,6 +6,8 @@
 #include "weft/commit.h"
 #include "weft/fri.h"
 #include "weft/gkr.h"
+#include "weft/goldilocks.h"
+#include "weft/lattice.h"
 #include "weft/ntt.h"
 #include "weft/plan.h"
 #include "weft/quotient.h"

@@ -1,64 +1,66 @@
 /* Reading a caller's matrix: transposed and bit-reversed in one pass.
  *
- * LANES neighbours in bit-reversed order come from rows that are height / LANES apart. So the
- * source is read as LANES streams, and a vector from each gives a square to transpose. */
-#include "kernels/cpu/variant.h"
+ * PACK neighbours in bit-reversed order come from rows that are height / PACK apart. So the
+ * source is read as PACK streams, and a vector from each gives a square to transpose. */
+#include "kernels/cpu/load.h"
+
+#include "kernels/cpu/tiles.h"
+#include "kernels/elements/elements.h"
 
 #define ROWS_AHEAD 2
 
 typedef struct streams {
-    const uint32_t *start[LANES];
+    const element *start[PACK];
     vec largest;
 } streams;
 
-INLINE void read_square(vec *square, streams *from, size_t offset, size_t count)
+INLINE void read_square(pack *square, streams *from, size_t offset, size_t count)
 {
     UNROLL
-    for (int lane = 0; lane < LANES; lane++) {
-        square[lane] = vec_load_some(from->start[lane] + offset, count);
+    for (int lane = 0; lane < PACK; lane++) {
+        square[lane] = pack_load_some(from->start[lane] + offset, count);
     }
     UNROLL
-    for (int apart = LANES / 2; apart; apart /= 2) {
+    for (int apart = PACK / 2; apart; apart /= 2) {
         UNROLL
-        for (int i = 0; i < LANES; i++) {
+        for (int i = 0; i < PACK; i++) {
             if (!(i & apart)) {
-                vec_zip(&square[i], &square[i + apart]);
+                pack_zip(&square[i], &square[i + apart]);
             }
         }
     }
 }
 
-INLINE void deliver(streams *from, uint32_t *words, vec x)
+INLINE void deliver(streams *from, element *words, pack x)
 {
-    from->largest = vec_max(from->largest, x);
-    vec_store(words, x);
+    pack_store(words, pack_admitted(x, &from->largest));
 }
 
 /* Long rows: the output is written in order, and the rows that it needs next are prefetched. */
 static void load_wide(weft_tile values, streams *from, size_t pitch)
 {
-    size_t groups = values.rows / LANES;
+    size_t groups = ELEMENTS(values.rows) / PACK;
     unsigned bits = log2_of(groups);
     for (size_t group = 0; group < groups; group++) {
         size_t offset = reverse_bits(group, bits) * pitch;
         size_t ahead = reverse_bits(group + ROWS_AHEAD, bits) * pitch;
-        for (size_t column = 0; column < values.columns; column += LANES) {
+        for (size_t column = 0; column < values.columns; column += PACK) {
             size_t count = values.columns - column;
             UNROLL
-            for (int lane = 0; lane < LANES; lane++) {
+            for (int lane = 0; lane < PACK; lane++) {
                 if (column % LINE_WORDS == 0) {
                     __builtin_prefetch(from->start[lane] + ahead + column, 0, 2);
                 }
-                if (count <= LANES) {
+                if (count <= PACK) {
                     __builtin_prefetch(from->start[lane] + ahead + values.columns - 1, 0, 2);
                 }
             }
-            vec square[LANES];
+            pack square[PACK];
             read_square(square, from, offset + column, count);
             UNROLL
-            for (size_t i = 0; i < LANES; i++) {
+            for (size_t i = 0; i < PACK; i++) {
                 if (i < count) {
-                    deliver(from, tile_at(values, group * LANES, column + i), square[i]);
+                    deliver(from, element_at(values, group * PACK, column + i), square[i]);
                 }
             }
         }
@@ -68,17 +70,18 @@ static void load_wide(weft_tile values, streams *from, size_t pitch)
 /* Short rows: the streams are read straight through, past the words of other columns. */
 static void load_narrow(weft_tile values, streams *from, size_t pitch)
 {
-    size_t groups = values.rows / LANES;
+    size_t groups = ELEMENTS(values.rows) / PACK;
     unsigned bits = log2_of(groups);
     size_t length = (groups - 1) * pitch + values.columns;
     size_t row = 0;
     size_t column = 0;
-    for (size_t offset = 0; offset < length; offset += LANES) {
-        vec square[LANES];
+    for (size_t offset = 0; offset < length; offset += PACK) {
+        pack square[PACK];
         read_square(square, from, offset, length - offset);
-        for (size_t i = 0; i < size_min(LANES, length - offset); i++) {
+        for (size_t i = 0; i < size_min(PACK, length - offset); i++) {
             if (column < values.columns) {
-                deliver(from, tile_at(values, reverse_bits(row, bits) * LANES, column), square[i]);
+                deliver(from, element_at(values, reverse_bits(row, bits) * PACK, column),
+                        square[i]);
             }
             if (++column == pitch) {
                 column = 0;
@@ -88,14 +91,14 @@ static void load_narrow(weft_tile values, streams *from, size_t pitch)
     }
 }
 
-static vec load_rows(weft_tile values, const uint32_t *words, size_t pitch)
+static vec load_rows(weft_tile values, const element *words, size_t pitch)
 {
     streams from = {.largest = vec_all(0)};
-    for (size_t lane = 0; lane < LANES; lane++) {
+    for (size_t lane = 0; lane < PACK; lane++) {
         from.start[lane] =
-            words + reverse_bits(lane, log2_of(LANES)) * (values.rows / LANES) * pitch;
+            words + reverse_bits(lane, log2_of(PACK)) * (ELEMENTS(values.rows) / PACK) * pitch;
     }
-    if (pitch < LANES) {
+    if (pitch < PACK) {
         load_narrow(values, &from, pitch);
     } else {
         load_wide(values, &from, pitch);
@@ -107,10 +110,11 @@ uint32_t VARIANT(load)(weft_tile values, weft_tile source, source_order order)
 {
     vec largest = vec_all(0);
     if (order == SOURCE_ROWS) {
-        largest = load_rows(values, source.words, source.stride);
+        largest = load_rows(values, element_at(source, 0, 0), source.stride);
     }
     for (size_t c = 0; order == SOURCE_COLUMNS && c < values.columns; c++) {
-        largest = vec_max(largest, load_rows(tile_columns(values, c, 1), tile_at(source, 0, c), 1));
+        largest =
+            vec_max(largest, load_rows(tile_columns(values, c, 1), element_at(source, 0, c), 1));
     }
     uint32_t lanes[LANES];
     vec_store(lanes, largest);

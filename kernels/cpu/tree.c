@@ -1,7 +1,8 @@
 /* Merkle trees, layer by layer, and the paths through them. */
 #include <string.h>
 
-#include "kernels/cpu/variant.h"
+#include "kernels/cpu/hash.h"
+#include "kernels/cpu/tiles.h"
 #include "kernels/math/query.h"
 
 typedef struct grower {

@@ -1,5 +1,5 @@
-/* Moving words: whole tiles, and the answers to queries. */
-#include "kernels/cuda/variant.cuh"
+/* Moving words: whole tiles, and the leaves that queries ask for. */
+#include "kernels/cuda/moves.cuh"
 #include "kernels/math/query.h"
 
 /* A thread copies so many rows, to have that many loads in flight. */
@@ -47,34 +47,11 @@ static __global__ void gather_rows(tree_arguments tree, weft_tile out, weft_tile
     }
 }
 
-static __global__ void gather_siblings(tree_arguments tree, weft_tile out, weft_tile indices,
-                                       weft_tile nodes)
-{
-    size_t query = thread_number() / out.rows;
-    size_t word = thread_number() % out.rows;
-    size_t leaf = query < out.columns ? query_leaf(&tree, indices, query) : SIZE_MAX;
-    if (leaf < nodes.rows / 2) {
-        size_t row = sibling_row(&tree, leaf, word / WEFT_DIGEST_WORDS);
-        *tile_at(out, word, query) = *tile_at(nodes, row, word % WEFT_DIGEST_WORDS);
-    }
-}
-
-/* Both kinds have the answers, the indices and then what they are taken from. */
-static void answer(const weft_task *task, decltype(&gather_rows) function)
+void VARIANT(gather)(const weft_task *task)
 {
     tree_arguments tree = arguments_of<tree_arguments>(task);
     tree.hasher = nullptr;
-    weft_tile out = task->tiles[0];
-    launch_threads(function, out.rows * out.columns, task->stream, tree, out, task->tiles[1],
-                   task->tiles[2]);
-}
-
-void VARIANT(gather)(const weft_task *task)
-{
-    answer(task, gather_rows);
-}
-
-void VARIANT(path)(const weft_task *task)
-{
-    answer(task, gather_siblings);
+    weft_tile out = task->tiles[GATHER_OUTPUT];
+    launch_threads(gather_rows, out.rows * out.columns, task->stream, tree, out,
+                   task->tiles[GATHER_INDICES], task->tiles[GATHER_MATRIX]);
 }

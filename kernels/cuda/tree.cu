@@ -1,29 +1,18 @@
-/* Merkle trees, with a leaf or a node in each thread. */
+/* The hashes of the 31-bit fields, for tree.cuh. */
+#include "kernels/cuda/tree.cuh"
+
 #include "kernels/cuda/variant.cuh"
 #include "kernels/math/blake3.h"
 #include "kernels/math/keccak.h"
 #include "kernels/math/poseidon2.h"
 
-constexpr unsigned LEAF_THREADS = 128;
-
-/* A block's threads make a layer, half of them the next, and so on. While there are blocks enough
- * to fill a card, they stop at the last whole warp; above that they go on to a single node. */
-constexpr unsigned WIDE_LEVELS = 4;
-constexpr unsigned TOP_LEVELS = 9;
-constexpr size_t TOP_NODES = 1 << 16;
-
 /* Subtrees of BLAKE3 chunks, for a leaf of up to 2^31 words. */
 constexpr unsigned MOST_SUBTREES = 24;
 
-struct leaf_source {
-    weft_tile matrices[KERNEL_MAX_MATRICES];
-    uint32_t words;
-    unsigned log_rows;
-};
-
-/* Walks through a leaf: matrix by matrix, row by row. All but `at` is the same in every thread. */
+/* Walks through a leaf: matrix by matrix, row by row. Only the first two differ between threads. */
 struct leaf_reader {
     const uint32_t *at;
+    uint32_t leaf;
     size_t stride;
     uint32_t left_in_row, left, rows_begun;
 };
@@ -32,7 +21,7 @@ INLINE void begin_row(leaf_reader *reader, const leaf_source &source)
 {
     const weft_tile &matrix = source.matrices[reader->rows_begun >> source.log_rows];
     uint32_t row = reader->rows_begun++ & ((1 << source.log_rows) - 1);
-    reader->at = matrix.words + (thread_number() << source.log_rows) + row;
+    reader->at = matrix.words + (size_t{reader->leaf} << source.log_rows) + row;
     reader->stride = matrix.stride;
     reader->left_in_row = matrix.columns;
 }
@@ -101,11 +90,11 @@ INLINE void keccak_leaf(vec *sponge, leaf_reader reader, const leaf_source &sour
     }
 }
 
-/* Leaves the digest in the first words of a sponge of zeros. */
 template <weft_hash Hash>
-INLINE void hash_leaf(vec *sponge, const leaf_source &source, const poseidon2_keys *keys)
+INLINE void hash_leaf(vec *sponge, const leaf_source &source, size_t leaf,
+                      const poseidon2_keys *keys)
 {
-    leaf_reader reader = {nullptr, 0, 0, source.words, 0};
+    leaf_reader reader = {nullptr, static_cast<uint32_t>(leaf), 0, 0, source.words, 0};
     begin_row(&reader, source);
     if constexpr (Hash == WEFT_BLAKE3) {
         blake3_leaf(sponge, reader, source);
@@ -121,7 +110,6 @@ INLINE void hash_leaf(vec *sponge, const leaf_source &source, const poseidon2_ke
     }
 }
 
-/* Replaces the first of two digests with their parent. */
 template <weft_hash Hash> INLINE void compress(vec *pair, const poseidon2_keys *keys)
 {
     if constexpr (POSEIDON2_WIDTH(Hash) != 0) {
@@ -134,139 +122,15 @@ template <weft_hash Hash> INLINE void compress(vec *pair, const poseidon2_keys *
     }
 }
 
-INLINE void store_digest(weft_tile layer, size_t row, const vec *digest)
+static leaves_kernel leaves_for(const weft_hasher &hasher)
 {
-    UNROLL
-    for (unsigned i = 0; i < WEFT_DIGEST_WORDS; i++) {
-        *tile_at(layer, row, i) = digest[i];
-    }
+    static_assert(SPONGE_WORDS >= KECCAK_STATE_WORDS, "Keccak's state is the largest");
+    return FOR_HASH(hasher.hash, hash_leaves);
 }
 
-/* Writes each leaf's digest, or if it `joins` a node, compresses the two. */
-template <weft_hash Hash>
-static __global__ void __launch_bounds__(LEAF_THREADS)
-    hash_leaves(weft_tile layer, const __grid_constant__ leaf_source source,
-                const __grid_constant__ weft_hasher hasher, bool joins)
+static layers_kernel layers_for(const weft_hasher &hasher)
 {
-    size_t leaf = thread_number();
-    if (leaf >= layer.rows) {
-        return;
-    }
-    vec words[KECCAK_STATE_WORDS] = {};
-    hash_leaf<Hash>(words, source, &hasher.sponge);
-    if (joins) {
-        UNROLL
-        for (unsigned i = 0; i < WEFT_DIGEST_WORDS; i++) {
-            words[WEFT_DIGEST_WORDS + i] = words[i];
-            words[i] = *tile_at(layer, leaf, i);
-        }
-        compress<Hash>(words, &hasher.compression);
-    }
-    store_digest(layer, leaf, words);
-}
-
-EVERYWHERE weft_tile layer_of(weft_tile nodes, weft_tile roots, size_t count)
-{
-    return count == roots.rows ? roots : tile_rows(nodes, count, count);
-}
-
-/* `levels` layers, of which the first has a node for each thread. */
-template <weft_hash Hash>
-static __global__ void __launch_bounds__(BLOCK_THREADS)
-    hash_layers(weft_tile nodes, weft_tile roots, unsigned levels,
-                const __grid_constant__ poseidon2_keys keys)
-{
-    /* Each layer has the place that it would have in a tree's nodes. */
-    __shared__ uint2 made[WEFT_DIGEST_WORDS][BLOCK_THREADS];
-    vec pair[2 * WEFT_DIGEST_WORDS];
-    UNROLL
-    for (unsigned i = 0; i < WEFT_DIGEST_WORDS; i++) {
-        const uint32_t *children = tile_at(nodes, 2 * (thread_count() + thread_number()), i);
-        pair[i] = children[0];
-        pair[WEFT_DIGEST_WORDS + i] = children[1];
-    }
-    ROLLED
-    for (unsigned level = 0; level < levels; level++) {
-        unsigned count = blockDim.x >> level;
-        if (threadIdx.x < count) {
-            compress<Hash>(pair, &keys);
-            store_digest(layer_of(nodes, roots, thread_count() >> level),
-                         blockIdx.x * count + threadIdx.x, pair);
-            UNROLL
-            for (unsigned i = 0; i < WEFT_DIGEST_WORDS; i++) {
-                reinterpret_cast<vec *>(made[i])[count + threadIdx.x] = pair[i];
-            }
-        }
-        __syncthreads();
-        if (threadIdx.x < count / 2) {
-            UNROLL
-            for (unsigned i = 0; i < WEFT_DIGEST_WORDS; i++) {
-                uint2 children = made[i][count / 2 + threadIdx.x];
-                pair[i] = children.x;
-                pair[WEFT_DIGEST_WORDS + i] = children.y;
-            }
-        }
-    }
-}
-
-/* The matrices that have this many leaves. */
-static leaf_source source_of(const weft_task *task, size_t leaves)
-{
-    leaf_source source = {};
-    source.log_rows = arguments_of<tree_arguments>(task).log_rows_per_leaf;
-    for (size_t m = TREE_MATRICES, count = 0; m < task->tile_count; m++) {
-        if (task->tiles[m].rows >> source.log_rows == leaves) {
-            source.matrices[count++] = task->tiles[m];
-            source.words += task->tiles[m].columns << source.log_rows;
-        }
-    }
-    return source;
-}
-
-static void queue_leaves(const weft_task *task, size_t count, bool joins)
-{
-    const weft_hasher &hasher = *arguments_of<tree_arguments>(task).hasher;
-    leaf_source source = source_of(task, count);
-    if (source.words) {
-        launch(FOR_HASH(hasher.hash, hash_leaves), divide_up(count, LEAF_THREADS), LEAF_THREADS, 0,
-               task->stream, layer_of(task->tiles[TREE_NODES], task->tiles[TREE_ROOTS], count),
-               source, hasher, joins);
-    }
-}
-
-/* Grows from a layer of `count` nodes, at most to the next that a matrix joins. Returns how many
- * nodes that one has. */
-static size_t queue_layers(const weft_task *task, size_t count)
-{
-    const weft_hasher &hasher = *arguments_of<tree_arguments>(task).hasher;
-    weft_tile roots = task->tiles[TREE_ROOTS];
-    unsigned most = count > TOP_NODES ? WIDE_LEVELS : TOP_LEVELS;
-    unsigned levels = 1;
-    while (levels < most && count >> levels > roots.rows &&
-           !source_of(task, count >> levels).words) {
-        levels++;
-    }
-    size_t threads = size_min(count / 2, BLOCK_THREADS);
-    auto layers = hasher.width                 ? hash_layers<WEFT_POSEIDON2_16>
-                  : hasher.hash == WEFT_KECCAK ? hash_layers<WEFT_KECCAK>
-                                               : hash_layers<WEFT_BLAKE3>;
-    launch(layers, count / 2 / threads, threads, 0, task->stream, task->tiles[TREE_NODES], roots,
-           levels, hasher.compression);
-    return count >> levels;
-}
-
-void VARIANT(tree)(const weft_task *task)
-{
-    const weft_tile *tiles = task->tiles;
-    size_t count = arguments_of<tree_arguments>(task).leaves;
-    if (tiles[TREE_CHILDREN].words) {
-        weft_tile lowest = layer_of(tiles[TREE_NODES], tiles[TREE_ROOTS], count);
-        VARIANT(copy_tile)(lowest, tiles[TREE_CHILDREN], task->stream);
-    } else {
-        queue_leaves(task, count, false);
-    }
-    while (count > tiles[TREE_ROOTS].rows) {
-        count = queue_layers(task, count);
-        queue_leaves(task, count, true);
-    }
+    return hasher.width                 ? hash_layers<WEFT_POSEIDON2_16>
+           : hasher.hash == WEFT_KECCAK ? hash_layers<WEFT_KECCAK>
+                                        : hash_layers<WEFT_BLAKE3>;
 }

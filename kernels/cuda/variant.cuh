@@ -2,11 +2,7 @@
 #ifndef WEFT_KERNELS_CUDA_VARIANT_CUH
 #define WEFT_KERNELS_CUDA_VARIANT_CUH
 
-#include "kernels/cuda/threads.cuh"
-
-extern "C" {
-#include "kernels/names.h"
-}
+#include "kernels/cuda/moves.cuh"
 #include "kernels/math/extension.h"
 
 /* The instance of a kernel for an extension's degree, or for a hash. */
@@ -27,10 +23,5 @@ INLINE vec warp_total(vec x, unsigned nearest = 1, unsigned end = WARP)
     }
     return x;
 }
-
-void VARIANT(copy_tile)(weft_tile to, weft_tile from, void *stream);
-
-/* Takes a transform's source to `values`, bit-reversed and times `scale` unless that is 0. */
-void VARIANT(load)(const weft_task *task, weft_tile values, uint32_t scale);
 
 #endif

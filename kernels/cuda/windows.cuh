@@ -1,25 +1,33 @@
-/* NTT layers on a block's 2^13 words, of which each thread holds 32 in registers.
+/* NTT layers on a block's patch of 2^13 words, of which each thread holds 32 in registers: 32
+ * elements, or 16 wide ones.
  *
- * A window says which five bits of a word's position tell a thread's words apart. The layers of
- * those bits need no other thread, and the words pass to the next window through shared memory. */
+ * A window says which bits of an element's position tell a thread's elements apart. The layers of
+ * those bits need no other thread, and the elements pass to the next window through shared memory.
+ */
 #ifndef WEFT_KERNELS_CUDA_WINDOWS_CUH
 #define WEFT_KERNELS_CUDA_WINDOWS_CUH
 
-#include "kernels/cuda/variant.cuh"
-#include "kernels/math/butterfly.h"
+#include "kernels/cuda/threads.cuh"
+#include "kernels/elements/elements.h"
 
-constexpr unsigned LOG_HELD = 5;
+constexpr unsigned LOG_HELD = ELEMENT_WORDS == 1 ? 5 : 4;
 constexpr unsigned HELD = 1 << LOG_HELD;
-constexpr unsigned LOG_PATCH = 13;
+constexpr unsigned LOG_THREADS = 8;
+constexpr unsigned LOG_PATCH = LOG_HELD + LOG_THREADS;
 constexpr unsigned PATCH = 1 << LOG_PATCH;
-constexpr unsigned PADDED_PATCH = PATCH + PATCH / WARP;
+constexpr unsigned BANKS = ELEMENTS(WARP);
+constexpr unsigned PADDED_PATCH = PATCH + PATCH / BANKS;
 static_assert(PATCH == HELD * BLOCK_THREADS, "a block holds a patch");
 
 #define EACH_HELD(i)                                                                               \
     UNROLL                                                                                         \
     for (unsigned i = 0; i < HELD; i++)
 
-/* `Bits` bits from `Start` on, and the highest ones for the rest of the five. A word's position is
+/* These differ from one family of elements to another. */
+namespace
+{
+
+/* `Bits` bits from `Start` on, and the highest ones for the rest of those. A word's position is
  * the sum of its thread's and its own, which is a constant. */
 template <unsigned Start, unsigned Bits = LOG_HELD> struct window {
     static constexpr unsigned start = Start;
@@ -34,15 +42,17 @@ template <unsigned Start, unsigned Bits = LOG_HELD> struct window {
         return (i % (1 << Bits) << Start) + (i >> Bits) * (BLOCK_THREADS << Bits);
     }
 
-    /* A word of padding after every 32 keeps all the windows in use free of bank conflicts. */
+    /* Padding after each row of banks keeps all the windows in use free of bank conflicts. */
     INLINE unsigned padded(unsigned i)
     {
-        return of_thread() + of_thread() / WARP + of_word(i) + of_word(i) / WARP;
+        return of_thread() + of_thread() / BANKS + of_word(i) + of_word(i) / BANKS;
     }
 };
 
+} // namespace
+
 /* Unless the words came by an exchange to `From`, the caller must see that nobody still reads. */
-template <typename From, typename To> INLINE void exchange(vec *words, uint32_t *shared)
+template <typename From, typename To> INLINE void exchange(pack *words, pack *shared)
 {
     EACH_HELD(i) {
         shared[From::padded(i)] = words[i];
@@ -53,10 +63,19 @@ template <typename From, typename To> INLINE void exchange(vec *words, uint32_t 
     }
 }
 
+template <bool Inverse> INLINE void butterfly(pack *x, pack *y, factor twiddle)
+{
+    if (Inverse) {
+        layer_inverse(x, y, &twiddle, false, 1, 1);
+    } else {
+        layer_forward(x, y, &twiddle, false, 1, 1);
+    }
+}
+
 /* The layers of the window's lowest `Layers` bits, but for those below the bit `lowest`. `block` is
  * the patch's number among the blocks of its highest layer. */
 template <typename Window, unsigned Layers, bool Inverse>
-INLINE void take_layers(vec *words, weft_tile table, uint32_t block, unsigned lowest = 0)
+INLINE void take_layers(pack *words, factor_table table, uint32_t block, unsigned lowest = 0)
 {
     UNROLL
     for (unsigned step = 0; step < Layers; step++) {
@@ -66,17 +85,13 @@ INLINE void take_layers(vec *words, weft_tile table, uint32_t block, unsigned lo
             continue;
         }
         uint32_t row = (block << (LOG_PATCH - 1 - bit)) + (Window::of_thread() >> (bit + 1));
-        weft_tile own = {table.words + row, table.stride, 0, 0};
+        factor_table own = table_from(table, row);
         EACH_HELD(i) {
             if (i >> layer & 1) {
                 continue;
             }
             factor twiddle = table_load(own, Window::of_word(i) >> (bit + 1), 1);
-            if (Inverse) {
-                butterfly_inverse(&words[i], &words[i + (1 << layer)], twiddle, false);
-            } else {
-                butterfly_forward(&words[i], &words[i + (1 << layer)], twiddle, false);
-            }
+            butterfly<Inverse>(&words[i], &words[i + (1 << layer)], twiddle);
         }
     }
 }

@@ -7,6 +7,7 @@
 #define WEFT_KERNELS_MATH_BUTTERFLY_H
 
 #include "kernels/arguments.h"
+#include "kernels/math/bundle.h"
 #include "kernels/math/extension.h"
 
 /* `count` rows, repeated to fill the lanes. */
@@ -24,17 +25,6 @@ INLINE void table_store(weft_tile table, size_t row, vec x)
     vec_store(tile_at(table, row, 1), made.quotient);
 }
 
-/* `start` times the step of each bit that is set in `index`. */
-INLINE vec table_entry(const table_arguments *table, vec start, vec index)
-{
-    ROLLED
-    for (unsigned bit = 0; bit < table->bits; bit++) {
-        vec step = vec_select(index >> bit & 1, vec_all(table->steps[bit]), vec_all(ONE));
-        start = field_multiply(start, step);
-    }
-    return start;
-}
-
 /* `shift` times the points of the rows from `row` on, or times their inverses. The table holds
  * canonical values, so `shift` must be a Montgomery form converted twice. */
 INLINE vec domain_points(weft_tile table, size_t row, uint32_t shift)
@@ -46,13 +36,7 @@ INLINE vec domain_points(weft_tile table, size_t row, uint32_t shift)
     return field_multiply(halves, vec_select(odd, vec_all(MODULUS - shift), vec_all(shift)));
 }
 
-/* A butterfly is one long chain of steps. So these take each step for up to BUNDLE butterflies
- * before the next, which keeps a CPU's vector units busy. `uniform` promises one twiddle for all
- * lanes. */
-#define BUNDLE 8
-#define EACH_OF(i)                                                                                 \
-    UNROLL                                                                                         \
-    for (int i = 0; i < count; i++)
+/* `uniform` promises one twiddle for all lanes. */
 
 INLINE void bundle_lower(vec *x, int count)
 {

@@ -34,6 +34,10 @@ INLINE size_t sibling_row(const tree_arguments *tree, size_t leaf, unsigned leve
 INLINE const uint32_t *leaf_word(const tree_arguments *tree, weft_tile matrix, size_t leaf,
                                  size_t word)
 {
+    if (tree->by_columns) {
+        size_t column = word >> tree->log_rows_per_leaf;
+        return tile_at(matrix, ((leaf - column) << tree->log_rows_per_leaf) + word, column);
+    }
     size_t row = tree->log_rows_per_leaf ? word / matrix.columns : 0;
     return tile_at(matrix, (leaf << tree->log_rows_per_leaf) + row, word - row * matrix.columns);
 }

@@ -26,3 +26,8 @@ void weft_gpu_run_destroy(weft_run *run)
 {
     (void)run;
 }
+
+void weft_gpu_run_wipe(weft_run *run)
+{
+    (void)run;
+}

@@ -137,10 +137,16 @@ weft_status weft_gpu_execute(weft_run *run, progress *state, weft_error *error)
 {
     if (!run->gpu && !weft_gpu_prepare(run)) {
         weft_gpu_run_destroy(run);
-        return weft_fail(error, WEFT_EXHAUSTED, "out of memory for the plan's tasks");
+        return weft_fail(error, WEFT_EXHAUSTED,
+                         run->swappable
+                             ? "out of pinned memory to keep secrets out of the swap space"
+                             : "out of memory for the plan's tasks");
     }
     gpu_run *self = run->gpu;
     atomic_store(&self->starving_since, 0);
+    if (!self->scratch) {
+        weft_gpu_register_lasting(self);
+    }
     weft_gpu_register(self, BUFFER_INPUT);
     for (size_t u = 0; u < run->plan->schedule.unit_count; u++) {
         submit_unit(self, &self->units[u]);

@@ -12,6 +12,9 @@ void weft_gpus_find(weft_machine *machine, weft_runtime_info *info, unsigned mos
 /* Runs a sharded plan, and leaves its outputs in the run's arena. The workers must be awake. */
 weft_status weft_gpu_execute(weft_run *run, progress *state, weft_error *error);
 
+/* Gives up all that StarPU holds of a run, which wipes it if it is secret. */
+void weft_gpu_run_wipe(weft_run *run);
+
 void weft_gpu_run_destroy(weft_run *run);
 
 #endif

@@ -1,6 +1,7 @@
 /* A StarPU data interface for pieces. Unlike its own matrices, these have 64-bit sizes, count the
  * bytes that move, and fail their run where StarPU would wait for memory for ever. */
 #include <errno.h>
+#include <string.h>
 
 #include "scheduler/gpu/run.h"
 
@@ -123,6 +124,28 @@ static void release(void *interface, unsigned node)
     state->data.tile.words = NULL;
 }
 
+/* This may be any thread, and nothing uses the memory any more. */
+static void wipe_device(int device, void *words, size_t bytes)
+{
+    int current = 0;
+    (void)cudaGetDevice(&current);
+    (void)cudaSetDevice(device);
+    (void)cudaMemsetAsync(words, 0, bytes, NULL);
+    (void)cudaStreamSynchronize(NULL);
+    (void)cudaSetDevice(current);
+}
+
+static void wipe_and_release(void *interface, unsigned node)
+{
+    const piece_state *state = interface;
+    if (state->data.tile.words && is_host(node)) {
+        explicit_bzero(state->data.tile.words, bytes_of(state));
+    } else if (state->data.tile.words) {
+        wipe_device(starpu_memory_node_get_devid(node), state->data.tile.words, bytes_of(state));
+    }
+    release(interface, node);
+}
+
 static void reuse(void *interface, const void *cached, unsigned node)
 {
     (void)node;
@@ -181,17 +204,27 @@ static struct starpu_data_interface_ops operations = {
     .name = "weft piece",
 };
 
-static void take_identifier(void)
+/* StarPU keeps no such memory for later, and hands it to no piece of another interface. */
+static struct starpu_data_interface_ops secret_operations;
+
+static void take_identifiers(void)
 {
+    secret_operations = operations;
+    secret_operations.free_data_on_node = wipe_and_release;
+    secret_operations.dontcache = 1;
+    secret_operations.interfaceid =
+        (enum starpu_data_interface_id)starpu_data_interface_get_next_id();
     operations.interfaceid = (enum starpu_data_interface_id)starpu_data_interface_get_next_id();
 }
 
 starpu_data_handle_t weft_piece_register(gpu_run *owner, weft_tile home, size_t stride)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, take_identifier);
-    piece_state state = {{operations.interfaceid, home, owner}, stride};
+    pthread_once(&once, take_identifiers);
+    struct starpu_data_interface_ops *chosen =
+        owner->run->plan->graph->secret ? &secret_operations : &operations;
+    piece_state state = {{chosen->interfaceid, home, owner}, stride};
     starpu_data_handle_t handle = NULL;
-    starpu_data_register(&handle, home.words ? STARPU_MAIN_RAM : -1, &state, &operations);
+    starpu_data_register(&handle, home.words ? STARPU_MAIN_RAM : -1, &state, chosen);
     return handle;
 }

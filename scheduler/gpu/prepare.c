@@ -93,30 +93,53 @@ bool weft_gpu_prepare(weft_run *run)
     self->run = run;
     weft_allow_pinning((long long)(run->plan->info.peak_bytes - run->plan->arena_bytes));
     /* Unpinned memory is uploaded all the same, only more slowly. */
+    size_t pinning = run->swappable ? run->plan->arena_bytes : run->plan->buffer_bytes;
     self->pinned =
-        run->plan->buffer_bytes && cudaHostRegister(run->arena, run->plan->buffer_bytes,
-                                                    cudaHostRegisterPortable) == cudaSuccess;
+        pinning && cudaHostRegister(run->arena, pinning, cudaHostRegisterPortable) == cudaSuccess;
     self->first_gpu = atomic_fetch_add(&runs_made, run->plan->shards.gpus) % gpus;
     self->handles =
         (starpu_data_handle_t *)calloc(plan->graph->buffer_count, sizeof(starpu_data_handle_t));
     self->units = calloc(plan->unit_count, sizeof *self->units);
     self->bytes = calloc(1 + gpus, sizeof *self->bytes);
-    if (!self->handles || !self->units || !self->bytes) {
+    if (!self->handles || !self->units || !self->bytes || (run->swappable && !self->pinned)) {
         return false;
     }
-    size_t scratch = 0;
     for (size_t u = 0; u < plan->unit_count; u++) {
         self->units[u] = (gpu_unit){self, .index = u};
         if (!prepare_unit(&self->units[u], plan)) {
             return false;
         }
+    }
+    return true;
+}
+
+void weft_gpu_register_lasting(gpu_run *self)
+{
+    size_t scratch = 0;
+    for (size_t u = 0; u < self->run->plan->schedule.unit_count; u++) {
         scratch = self->units[u].scratch > scratch ? self->units[u].scratch : scratch;
     }
     size_t words = scratch / sizeof(uint32_t) + 1;
     self->scratch = weft_piece_register(self, (weft_tile){NULL, words, words, 1}, words);
     weft_gpu_register(self, BUFFER_WORK);
     weft_gpu_register(self, BUFFER_CONSTANT);
-    return true;
+}
+
+static void unregister_all(gpu_run *self)
+{
+    weft_gpu_unregister(self, false);
+    if (self->scratch) {
+        starpu_data_unregister(self->scratch);
+        self->scratch = NULL;
+    }
+}
+
+void weft_gpu_run_wipe(weft_run *run)
+{
+    if (run->gpu && !weft_engine_wake(run->plan->runtime->topology, NULL)) {
+        unregister_all(run->gpu);
+        weft_engine_rest();
+    }
 }
 
 void weft_gpu_run_destroy(weft_run *run)
@@ -126,10 +149,7 @@ void weft_gpu_run_destroy(weft_run *run)
     if (!self || weft_engine_wake(run->plan->runtime->topology, NULL)) {
         return;
     }
-    weft_gpu_unregister(self, false);
-    if (self->scratch) {
-        starpu_data_unregister(self->scratch);
-    }
+    unregister_all(self);
     if (self->pinned) {
         (void)cudaHostUnregister(run->arena);
     }

@@ -8,6 +8,10 @@ bool weft_gpu_prepare(weft_run *run);
 
 /* Gives handles to the pieces of one role. Those of inputs last for one execution. */
 void weft_gpu_register(gpu_run *self, buffer_role role);
+
+/* The same for all that lasts until the run is wiped or destroyed, and for the scratch. */
+void weft_gpu_register_lasting(gpu_run *self);
+
 void weft_gpu_unregister(gpu_run *self, bool only_inputs);
 
 #endif

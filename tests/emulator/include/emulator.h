@@ -20,6 +20,10 @@ typedef struct emulator_counts {
 
 emulator_counts emulator_count(int device);
 
+/* Watches for this word from now on. Returns how many allocations of device or pinned memory hold
+ * the word of the call before, or have been given back with it since. */
+uint64_t emulator_watch(uint64_t word);
+
 /* The rest serves device_code.h. */
 
 typedef struct emulator_launch {

@@ -191,11 +191,23 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes)
     return LOCKED(allocate(pointer, bytes));
 }
 
+void look_through_devices(void)
+{
+    for (int device = 0; device < configured.devices; device++) {
+        open_memory(device);
+        for (allocation *each = memories[device].allocations; each; each = each->next) {
+            look_for_watched(each->data);
+        }
+        close_memory(device);
+    }
+}
+
 static void release(allocation **link, int device)
 {
     allocation *dead = *link;
     protect(dead->pages, true);
     check_guards(dead->data.bytes, "an earlier kernel");
+    look_for_watched(dead->data);
     if (mmap(dead->pages.bytes, dead->pages.size, PROT_NONE, RESERVE | MAP_FIXED, -1, 0) ==
         MAP_FAILED) {
         violation("cannot release device memory");

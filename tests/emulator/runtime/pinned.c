@@ -23,6 +23,13 @@ pinning pinning_of(const void *address, size_t bytes)
     return PAGEABLE;
 }
 
+void look_through_pinned(void)
+{
+    for (const pinned_range *range = ranges; range; range = range->next) {
+        look_for_watched((span){(char *)range->start, range->end - range->start});
+    }
+}
+
 static cudaError_t pin(void *address, size_t bytes, bool mapped, bool owned)
 {
     cudaError_t status = is_device(current_device) ? forbid_in_capture() : cudaErrorNoDevice;
@@ -54,6 +61,7 @@ static cudaError_t unpin(void *address, bool owned)
     for (pinned_range **link = &ranges; *link; link = &(*link)->next) {
         pinned_range *range = *link;
         if (range->start == (uintptr_t)address && range->owned == owned) {
+            look_for_watched((span){address, range->end - range->start});
             *link = range->next;
             free(range);
             free(owned ? address : NULL);

@@ -226,4 +226,10 @@ static inline bool is_filled(const char *bytes, size_t size, int value)
     return size == 0 || (bytes[0] == (char)value && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
+/* watch.c, and where it looks */
+
+void look_for_watched(span memory);
+void look_through_devices(void);
+void look_through_pinned(void);
+
 #endif

@@ -93,11 +93,13 @@ static void commit_and_query(trial *self, commitment *made, unsigned most_log_co
 {
     draw_matrices(self, made, most_log_columns);
     merkle plain = merkle_of(self->choice, made->leaves, made->count, made->shape.cap_height);
-    const weft_tree *tree =
-        made->reversed
-            ? weft_commit_reversed(self->graph, hasher_of(self), made->views[0],
-                                   made->shape.cap_height)
-            : weft_commit(self->graph, hasher_of(self), made->views, made->count, made->shape);
+    int dropped = random_one_in(3) ? (int)random_between(0, WEFT_MAX_DROPPED_LAYERS) : WEFT_AUTO;
+    note("%d layers dropped", dropped);
+    const weft_tree *tree = made->reversed
+                                ? weft_commit_reversed(self->graph, hasher_of(self), made->views[0],
+                                                       made->shape.cap_height)
+                                : weft_commit_dropping(self->graph, hasher_of(self), made->views,
+                                                       made->count, made->shape, dropped);
     expect_answers(self, made, &plain, tree);
     expect_words(self, "cap", weft_tree_cap(tree), plain.layers[plain.levels]);
 }

@@ -19,6 +19,12 @@
     X(hash_rows, 6)                                                                                \
     X(commit, 10)                                                                                  \
     X(commit_tall, 1)                                                                              \
+    X(goldilocks_ntt, 6)                                                                           \
+    X(goldilocks_rows, 1)                                                                          \
+    X(goldilocks_commit, 3)                                                                        \
+    X(ring_transform, 6)                                                                           \
+    X(ring_product, 4)                                                                             \
+    X(ring_rank, 4)                                                                                \
     X(invert, 4)                                                                                   \
     X(powers, 4)                                                                                   \
     X(fold, 8)                                                                                     \

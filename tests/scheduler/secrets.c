@@ -1,0 +1,106 @@
+/* The host memory of secret graphs. */
+#include <criterion/criterion.h>
+#include <linux/capability.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "scheduler/state.h"
+#include "tests/support/lattice.h"
+#include "tests/support/runtime.h"
+
+static const uint64_t prime = RINGTAIL_PRIME;
+
+/* A rank leaves its matrix in scratch, and its results in a buffer. */
+static weft_plan *plan_ranks(weft_runtime *runtime, const weft_ring *made, bool is_public)
+{
+    uint64_t entries[4 * 16];
+    for (size_t i = 0; i < COUNT(entries); i++) {
+        entries[i] = prime - 1 - i * i;
+    }
+    weft_graph *graph = graph_for(runtime);
+    weft_ring_batch batch = {WEFT_RING_RANK, 1, 2, 2, .is_public = is_public};
+    weft_view given = weft_constant(graph, "given", (uint32_t *)entries, 32, 4);
+    weft_output(graph,
+                weft_ring_apply(graph, made, batch, given, (weft_view){0}, (weft_view){0}).values);
+    return plan_of(runtime, graph);
+}
+
+static bool is_clear(const weft_run *run)
+{
+    return !run->arena[0] && !memcmp(run->arena, run->arena + 1, run->plan->arena_bytes - 1);
+}
+
+/* Whether the kernel lists this flag for the mapping that holds an address. */
+static bool has_flag(const void *address, const char *flag)
+{
+    FILE *maps = fopen("/proc/self/smaps", "re");
+    cr_assert_not_null(maps);
+    char line[512];
+    bool inside = false;
+    bool found = false;
+    while (fgets(line, sizeof line, maps)) {
+        char *rest = NULL;
+        uintptr_t start = strtoull(line, &rest, 16);
+        if (*rest == '-') {
+            inside =
+                start <= (uintptr_t)address && (uintptr_t)address < strtoull(rest + 1, NULL, 16);
+        }
+        found |= inside && strncmp(line, "VmFlags:", 8) == 0 && strstr(line, flag);
+    }
+    (void)fclose(maps);
+    return found;
+}
+
+Test(secrets, are_locked_left_out_of_dumps_and_wiped)
+{
+    weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1});
+    weft_ring *made = ring_with(16, &prime, 1);
+    for (int secret = 0; secret < 2; secret++) {
+        weft_plan *plan = plan_ranks(runtime, made, !secret);
+        weft_run *run = run_of(plan);
+        execute(run);
+        cr_assert_not(is_clear(run));
+        cr_assert_eq(has_flag(run->arena, " dd"), secret);
+        cr_assert_eq(has_flag(run->arena, " lo"), secret);
+        /* The plan keeps a closed run. */
+        weft_run_close(run);
+        cr_assert_eq(is_clear(run), secret);
+        weft_plan_destroy(plan);
+    }
+    weft_ring_destroy(made);
+    weft_runtime_destroy(runtime);
+}
+
+static bool swap_exists;
+
+/* In the tests this stands in for the C library's. */
+int sysinfo(struct sysinfo *system)
+{
+    int failure = (int)syscall(SYS_sysinfo, system);
+    system->totalswap = swap_exists;
+    return failure;
+}
+
+Test(secrets, are_refused_where_they_could_be_swapped)
+{
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+    struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {0};
+    cr_assert_eq(syscall(SYS_capset, &header, none), 0);
+    cr_assert_eq(setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){0, 0}), 0);
+    weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1});
+    weft_ring *made = ring_with(16, &prime, 1);
+    weft_plan *plan = plan_ranks(runtime, made, false);
+    weft_run *run;
+    weft_error error;
+    swap_exists = true;
+    require_failure(weft_run_open(&run, plan, &error), &error, WEFT_EXHAUSTED, "raise ulimit -l");
+    swap_exists = false;
+    weft_run_close(run_of(plan));
+    weft_plan_destroy(plan);
+    weft_ring_destroy(made);
+    weft_runtime_destroy(runtime);
+}

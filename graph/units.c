@@ -29,7 +29,18 @@ static void note_accesses(schedule *plan, history *histories, const graph_task *
     }
 }
 
-/* A short task joins the short unit that it has to wait for anyway. */
+/* Of the task, or of the round that it begins. */
+static double seconds_ahead(const weft_graph *graph, const graph_task *task)
+{
+    double seconds = weft_cpu_seconds(graph, task->cost);
+    const graph_task *end = graph->tasks + graph->task_count;
+    for (; task->round && task + 1 < end && task[1].round == task->round; task++) {
+        seconds += weft_cpu_seconds(graph, task[1].cost);
+    }
+    return seconds;
+}
+
+/* A short task or round joins the short unit that it has to wait for anyway. */
 static bool joins_last_unit(const schedule *plan, const graph_task *task, const index_list *after)
 {
     if (plan->unit_count == 0) {
@@ -42,7 +53,7 @@ static bool joins_last_unit(const schedule *plan, const graph_task *task, const 
     double brief = plan->graph->machine.grain / 4;
     return !plan->graph->sharded && after->count &&
            after->items[after->count - 1] == plan->unit_count - 1 &&
-           task->phase == previous->phase && weft_cpu_seconds(plan->graph, task->cost) < brief &&
+           task->phase == previous->phase && seconds_ahead(plan->graph, task) < brief &&
            weft_cpu_seconds(plan->graph, previous->cost) < brief;
 }
 

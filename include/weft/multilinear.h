@@ -8,14 +8,14 @@
 
 #include "weft/field.h"
 #include "weft/graph.h"
-
-#define WEFT_MAX_VARIABLES 30
+#include "weft/tables.h"
 
 /* Fixes as many of the first variables as the point has rows, which is at least one. */
 WEFT_API weft_view weft_fix_variables(weft_graph *graph, weft_field field, weft_view table,
                                       weft_view point);
 
-/* The value, as one row, at a point that has a row for every variable. */
+/* The value, as one row, at a point that has a row for every variable. A table of one row is its
+ * own value. */
 WEFT_API weft_view weft_evaluate(weft_graph *graph, weft_field field, weft_view table,
                                  weft_view point);
 
@@ -26,15 +26,6 @@ WEFT_API weft_view weft_eq(weft_graph *graph, weft_field field, weft_view point,
 /* Adds that to a table of the extension, in place. */
 WEFT_API void weft_add_eq(weft_graph *graph, weft_field field, weft_view table, weft_view point,
                           weft_view scale);
-
-/* A layer of a binary circuit, whose gates each take rows 2i and 2i + 1. */
-typedef enum weft_layer_kind {
-    WEFT_GRAND_PRODUCT,        /* gates multiply the values */
-    WEFT_LOGUP_GENERIC,        /* gates add the fractions numerator / value */
-    WEFT_LOGUP_MULTIPLICITIES, /* the same, with numerators in the base field */
-    WEFT_LOGUP_SINGLES,        /* the same, where every numerator is 1 */
-    WEFT_LAYER_KIND_COUNT
-} weft_layer_kind;
 
 typedef struct weft_layer {
     weft_layer_kind kind;

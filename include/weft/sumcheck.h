@@ -6,15 +6,6 @@
 #include "weft/multilinear.h"
 #include "weft/transcript.h"
 
-#define WEFT_MAX_SUM_TABLES 8
-#define WEFT_MAX_SUM_PRODUCTS 8
-#define WEFT_MAX_SUM_FACTORS 4
-
-typedef struct weft_product {
-    unsigned count;
-    unsigned factors[WEFT_MAX_SUM_FACTORS]; /* numbers of tables, which may repeat */
-} weft_product;
-
 /* The sum, over the hypercube and over the products, of a coefficient times the product. Its
  * degree d in each variable is the largest count of factors. */
 typedef struct weft_sum {

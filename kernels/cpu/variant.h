@@ -12,16 +12,4 @@ void VARIANT(invert_words)(uint32_t *words, uint32_t *prefix, size_t count);
 
 void VARIANT(combine)(weft_tile sums, weft_tile matrix, weft_tile weights);
 
-/* The sum of the lanes, in every lane. */
-INLINE vec field_total(vec x)
-{
-    UNROLL
-    for (int width = 1; width < LANES; width *= 2) {
-        vec other = x;
-        vec_unzip(&x, &other);
-        x = field_add(x, other);
-    }
-    return x;
-}
-
 #endif

@@ -7,7 +7,7 @@
 
 /* The instance of a kernel for an extension's degree, or for a hash. */
 #define FOR_DEGREE(degree, name)                                                                   \
-    ((degree) == WEFT_MIN_EXTENSION ? name<WEFT_MIN_EXTENSION> : name<WEFT_MAX_EXTENSION>)
+    ((degree) == WEFT_MIN_EXTENSION ? name<WEFT_MIN_EXTENSION> : name<LARGEST_DEGREE>)
 #define FOR_HASH(hash, name)                                                                       \
     ((hash) == WEFT_BLAKE3         ? name<WEFT_BLAKE3>                                             \
      : (hash) == WEFT_KECCAK       ? name<WEFT_KECCAK>                                             \

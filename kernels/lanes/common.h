@@ -13,8 +13,10 @@
  *   vec_zip(&a, &b)            interleaves the two; vec_unzip undoes it
  *   wide_multiply, wide_add, wide_high
  *   wide_scale(a, b)           wide_multiply, where b is the same in every lane
+ *   wide_scale_signed(a, b)    the same for signed words
  *   wide_trim(x, p)            from below 2p * 2^32 to below p * 2^32
  *   wide_reduce(x, p, mu)      x / 2^32 mod p, in [-p, p), for x below p * 2^32
+ *   wide_excess(x, p, mu)      in [0, p): any x / 2^32 is its high word less this, mod p
  *   split_of, split_multiply, split_multiply_last   Montgomery products in (-p, p) of words in it
  *
  * mu is 1/p mod 2^32. */

@@ -37,6 +37,11 @@ INLINE wide wide_scale(vec a, vec b)
     return (wide){multiply_even(a, b), multiply_even(odd_down(a), b)};
 }
 
+INLINE wide wide_scale_signed(vec a, vec b)
+{
+    return (wide){multiply_even_signed(a, b), multiply_even_signed(odd_down(a), b)};
+}
+
 INLINE vec wide_high(wide x)
 {
     return join_high(x.even, x.odd);
@@ -58,6 +63,12 @@ INLINE vec wide_reduce(wide x, uint32_t p, uint32_t mu)
 {
     return join_high(x.even - multiply_even(multiply_even(x.even, vec_all(mu)), vec_all(p)),
                      x.odd - multiply_even(multiply_even(x.odd, vec_all(mu)), vec_all(p)));
+}
+
+INLINE vec wide_excess(wide x, uint32_t p, uint32_t mu)
+{
+    return join_high(multiply_even(multiply_even(x.even, vec_all(mu)), vec_all(p)),
+                     multiply_even(multiply_even(x.odd, vec_all(mu)), vec_all(p)));
 }
 
 INLINE split split_of(vec x)

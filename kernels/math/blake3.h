@@ -18,6 +18,9 @@ enum {
     BLAKE3_WHOLE = BLAKE3_CHUNK_START | BLAKE3_CHUNK_END | BLAKE3_ROOT,
 };
 
+#define BLAKE3_INITIAL_VALUE                                                                       \
+    0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19
+
 typedef struct blake3_chaining {
     vec word[8][WAYS];
 } blake3_chaining;
@@ -58,10 +61,8 @@ INLINE void blake3_mix(vec v[16][WAYS], const blake3_block *message, const int *
 INLINE void blake3_compress_inline(blake3_chaining *chaining, const blake3_block *message,
                                    uint32_t chunk, uint32_t bytes, uint32_t flags)
 {
-    const uint32_t start[16] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
-                                0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
-                                0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
-                                chunk,      0,          bytes,      flags};
+    const uint32_t initial[8] = {BLAKE3_INITIAL_VALUE};
+    const uint32_t position[4] = {chunk, 0, bytes, flags};
     const int picks[7][16] = {
         {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
         {2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8},
@@ -76,7 +77,8 @@ INLINE void blake3_compress_inline(blake3_chaining *chaining, const blake3_block
     UNROLL
     for (int i = 0; i < 16; i++) {
         EACH_WAY(w) {
-            v[i][w] = i >= 8 || fresh ? vec_all(start[i]) : chaining->word[i][w];
+            uint32_t start = i < 12 ? initial[i % 8] : position[i % 4];
+            v[i][w] = i >= 8 || fresh ? vec_all(start) : chaining->word[i][w];
         }
     }
     UNROLL

@@ -7,9 +7,15 @@
 #include "weft/field.h"
 
 /* Calls `function` with the degree as a constant last argument. */
+#ifdef MERSENNE
+#define LARGEST_DEGREE WEFT_MIN_EXTENSION
+#define BY_DEGREE(degree, function, ...) ((void)(degree), function(__VA_ARGS__, LARGEST_DEGREE))
+#else
+#define LARGEST_DEGREE WEFT_MAX_EXTENSION
 #define BY_DEGREE(degree, function, ...)                                                           \
     ((degree) == WEFT_MIN_EXTENSION ? function(__VA_ARGS__, WEFT_MIN_EXTENSION)                    \
-                                    : function(__VA_ARGS__, WEFT_MAX_EXTENSION))
+                                    : function(__VA_ARGS__, LARGEST_DEGREE))
+#endif
 
 #define EACH_COEFFICIENT(k)                                                                        \
     UNROLL                                                                                         \
@@ -94,6 +100,22 @@ INLINE vec times_small(vec x, uint32_t small)
     return small == 2 ? twice : x;
 }
 
+#ifdef MERSENNE
+#define OVERFLOW_5_SQUARE 0
+
+/* The element times 1, i, u and iu. Its negated entries may be p, which products can take. */
+INLINE ext_matrix ext_matrix_of(ext a, int degree)
+{
+    (void)degree;
+    vec real = field_subtract(field_add(a.c[2], a.c[2]), a.c[3]);
+    vec imaginary = field_add(field_add(a.c[3], a.c[3]), a.c[2]);
+    ext_matrix matrix = {{a,
+                          {{MODULUS - a.c[1], a.c[0], MODULUS - a.c[3], a.c[2]}},
+                          {{real, imaginary, a.c[0], a.c[1]}},
+                          {{MODULUS - imaginary, real, MODULUS - a.c[1], a.c[0]}}}};
+    return matrix;
+}
+#else
 INLINE ext ext_times_x(ext a, int degree)
 {
     vec top = a.c[degree - 1];
@@ -117,6 +139,7 @@ INLINE ext_matrix ext_matrix_of(ext a, int degree)
     }
     return matrix;
 }
+#endif
 
 /* `uniform` promises that the matrix is the same in every lane. */
 INLINE ext ext_apply(const ext_matrix *matrix, ext x, bool uniform, int degree)

@@ -5,9 +5,15 @@
 #include "constants.h"
 #include "lanes.h"
 
+#ifdef MERSENNE
+/* Here an element is its own form, and p is its own inverse mod 2^32. */
+#define MU MODULUS
+#define MONTGOMERY(canonical) ((uint32_t)((canonical) % MODULUS))
+#else
 /* 1/p mod 2^32, since (p - 1)^2 is a multiple of 2^32. */
 #define MU (2U - MODULUS)
 #define MONTGOMERY(canonical) ((uint32_t)(((uint64_t)(canonical) << 32) % MODULUS))
+#endif
 #define ONE MONTGOMERY(1)
 
 /* From [0, 2p). */
@@ -35,10 +41,20 @@ INLINE vec field_negate(vec x)
     return field_subtract(vec_all(0), x);
 }
 
+/* A reduction divides by 2^32. That is right for Montgomery forms; in M31 it halves. */
+INLINE vec field_restore(vec reduced)
+{
+#ifdef MERSENNE
+    return field_add(reduced, reduced);
+#else
+    return reduced;
+#endif
+}
+
 /* From a sum of products below p * 2^32. */
 INLINE vec field_reduce(wide x)
 {
-    return field_raise(wide_reduce(x, MODULUS, MU));
+    return field_restore(field_raise(wide_reduce(x, MODULUS, MU)));
 }
 
 INLINE vec field_multiply(vec a, vec b)
@@ -132,6 +148,18 @@ INLINE vec vec_lane_numbers(void)
 {
     const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vec_load(numbers);
+}
+
+/* The sum of the lanes, in every lane. */
+INLINE vec field_total(vec x)
+{
+    UNROLL
+    for (int width = 1; width < LANES; width *= 2) {
+        vec other = x;
+        vec_unzip(&x, &other);
+        x = field_add(x, other);
+    }
+    return x;
 }
 
 /* `chosen` where `bit` is 1, and `other` where it is 0. */

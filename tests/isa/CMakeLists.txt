@@ -13,4 +13,6 @@ include("${repository}/cmake/kernels.cmake")
 
 include(checks.cmake)
 file(GLOB sources CONFIGURE_DEPENDS "${repository}/graph/*.c" "${repository}/tasks/*.c")
+list(APPEND sources "${repository}/pipelines/gkr/circuit.c" "${repository}/pipelines/gkr/record.c"
+     "${repository}/pipelines/gkr/round.c")
 target_sources(weft_isa_checks PRIVATE ${sources} ${kernel_objects})

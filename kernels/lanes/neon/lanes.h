@@ -104,6 +104,11 @@ INLINE wide wide_scale(vec a, vec b)
 {
     return wide_multiply(a, b);
 }
+INLINE wide wide_scale_signed(vec a, vec b)
+{
+    return (wide){(uint64x2_t)vmull_s32(vget_low_s32((split)a), vget_low_s32((split)b)),
+                  (uint64x2_t)vmull_high_s32((split)a, (split)b)};
+}
 INLINE wide wide_add(wide a, wide b)
 {
     return (wide){a.low + b.low, a.high + b.high};
@@ -125,6 +130,11 @@ INLINE vec wide_reduce(wide x, uint32_t p, uint32_t mu)
     vec quotient = vuzp1q_u32((vec)x.low, (vec)x.high) * mu;
     return wide_high((wide){vmlsl_n_u32(x.low, vget_low_u32(quotient), p),
                             vmlsl_high_n_u32(x.high, quotient, p)});
+}
+
+INLINE vec wide_excess(wide x, uint32_t p, uint32_t mu)
+{
+    return wide_high(wide_multiply(vuzp1q_u32((vec)x.low, (vec)x.high) * mu, vec_all(p)));
 }
 
 INLINE split split_of(vec x)

@@ -106,6 +106,11 @@ INLINE vec wide_reduce(wide x, uint32_t p, uint32_t mu)
     return wide_high(x + wide_multiply((vec)x * (0U - mu), p)) - p;
 }
 
+INLINE vec wide_excess(wide x, uint32_t p, uint32_t mu)
+{
+    return wide_high(wide_multiply((vec)x * mu, p));
+}
+
 INLINE split split_of(vec x)
 {
     return (split)x;
@@ -119,6 +124,11 @@ INLINE split split_opaque(uint32_t word)
     word = __funnelshift_r(word, 0, 0);
 #endif
     return (split)word;
+}
+
+INLINE wide wide_scale_signed(vec a, vec b)
+{
+    return (wide)((int64_t)split_opaque(a) * split_opaque(b));
 }
 
 INLINE split split_multiply(split a, split b, uint32_t p, uint32_t mu)

@@ -2,6 +2,9 @@
 
 ring ring_of(weft_field field, unsigned degree)
 {
+    if (field == WEFT_M31) {
+        return (ring){field, degree, 1, (1U << 31) - 1, 7, 1};
+    }
     ring made = field == WEFT_BABYBEAR ? (ring){field, degree, 27, (15U << 27) + 1, 31, 0}
                                        : (ring){field, degree, 24, (127U << 24) + 1, 3, 0};
     made.from_montgomery = mod_invert(&made, montgomery_of(&made, 1));
@@ -44,7 +47,7 @@ uint32_t mod_root(const ring *in, size_t order)
 
 uint32_t montgomery_of(const ring *in, uint32_t canonical)
 {
-    return (uint32_t)(((uint64_t)canonical << 32) % in->modulus);
+    return (uint32_t)(((uint64_t)canonical << (in->field == WEFT_M31 ? 0 : 32)) % in->modulus);
 }
 
 uint32_t canonical_of(const ring *in, uint32_t montgomery)
@@ -82,8 +85,32 @@ static number overflow(const ring *in)
     return in->degree == 4 ? number_of(3) : (number){{1, 0, in->modulus - 1}};
 }
 
+/* As polynomials in i and u, where i^2 = -1 and u^2 = 2 + i. */
+static number tower_multiply(const ring *in, number a, number b)
+{
+    int64_t terms[3][4] = {{0}}; /* by the powers of u, and of i */
+    for (unsigned j = 0; j < 4; j++) {
+        for (unsigned k = 0; k < 4; k++) {
+            terms[j / 2 + k / 2][j % 2 + k % 2] += mod_multiply(in, a.c[j], b.c[k]);
+        }
+    }
+    for (unsigned i = 0; i < 3; i++) {
+        terms[0][i] += 2 * terms[2][i];
+        terms[0][i + 1] += terms[2][i];
+    }
+    number product = {{0}};
+    int64_t p = in->modulus;
+    for (unsigned k = 0; k < 4; k++) {
+        product.c[k] = (uint32_t)((terms[k / 2][k % 2] - terms[k / 2][k % 2 + 2] + 16 * p) % p);
+    }
+    return product;
+}
+
 number number_multiply(const ring *in, number a, number b)
 {
+    if (in->field == WEFT_M31) {
+        return tower_multiply(in, a, b);
+    }
     uint64_t terms[2 * WEFT_MAX_EXTENSION] = {0};
     for (unsigned i = 0; i < in->degree; i++) {
         for (unsigned j = 0; j < in->degree; j++) {

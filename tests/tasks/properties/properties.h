@@ -35,6 +35,12 @@
     X(count_rows, 3)                                                                               \
     X(add_powers, 2)                                                                               \
     X(parts, 3)                                                                                    \
+    X(fix_variables, 4)                                                                            \
+    X(eq, 3)                                                                                       \
+    X(next_layer, 3)                                                                               \
+    X(sumcheck, 4)                                                                                 \
+    X(blake2s, 1)                                                                                  \
+    X(gkr, 3)                                                                                      \
     X(transcript, 6)                                                                               \
     X(grind, 4)
 

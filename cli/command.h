@@ -16,6 +16,9 @@ weft_status run_example(invocation *call);
 weft_status run_check(invocation *call);
 weft_status run_prove(invocation *call);
 weft_status run_verify(invocation *call);
+weft_status run_lookup_commit(invocation *call);
+weft_status run_lookup_prove(invocation *call);
+weft_status run_lookup_verify(invocation *call);
 weft_status run_doctor(invocation *call);
 weft_status run_bench(invocation *call);
 

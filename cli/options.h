@@ -17,6 +17,9 @@ enum {
     OPTIONS_PLAN = 1 << 8,
     OPTIONS_BENCH = 1 << 9,
     OPTIONS_MORE_OPERANDS = 1 << 10,
+    OPTIONS_FIELD = 1 << 11,
+    OPTIONS_SECURITY = 1 << 12,
+    OPTIONS_COMMITMENT = 1 << 13,
 };
 
 typedef struct command_line {
@@ -25,6 +28,7 @@ typedef struct command_line {
     bool help, json, dry_run;
     const char *output, *dot, *timeline;
     const char *public_values;
+    const char *commitment;
     weft_field field;
     int log_rows; /* or WEFT_AUTO */
     int shrink;   /* or WEFT_AUTO */

@@ -8,10 +8,12 @@
 #include "weft/gkr.h"
 #include "weft/goldilocks.h"
 #include "weft/lattice.h"
+#include "weft/lookup.h"
 #include "weft/ntt.h"
 #include "weft/plan.h"
 #include "weft/quotient.h"
 #include "weft/stark.h"
 #include "weft/transcript.h"
+#include "weft/whir.h"
 
 #endif

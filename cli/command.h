@@ -19,6 +19,10 @@ weft_status run_verify(invocation *call);
 weft_status run_lookup_commit(invocation *call);
 weft_status run_lookup_prove(invocation *call);
 weft_status run_lookup_verify(invocation *call);
+weft_status run_example_votes(invocation *call);
+weft_status run_votes_tally(invocation *call);
+weft_status run_votes_check(invocation *call);
+weft_status run_votes_commit(invocation *call);
 weft_status run_doctor(invocation *call);
 weft_status run_bench(invocation *call);
 

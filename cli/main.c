@@ -15,7 +15,13 @@ typedef struct command {
     weft_status (*run)(invocation *call);
 } command;
 
+#define OPTIONS_ROUND                                                                              \
+    (OPTIONS_VALIDATORS | OPTIONS_THRESHOLD | OPTIONS_CONTEXT | OPTIONS_MACHINE | OPTIONS_PLAN)
+
 static const command commands[] = {
+    {"example votes", " [--count N] [--context HEX] -o DIR",
+     "Write validators.csv, and votes.csv with a signed vote from each.", 0,
+     OPTIONS_OUTPUT | OPTIONS_VOTE_COUNT | OPTIONS_CONTEXT, run_example_votes},
     {"example", " NAME [--log-rows N] -o DIR",
      "Write NAME.air, NAME.npy and NAME.public, for fibonacci, poseidon2 or keccak.", 1,
      OPTIONS_OUTPUT | OPTIONS_EXAMPLE, run_example},
@@ -41,6 +47,19 @@ static const command commands[] = {
     {"lookup verify", " TABLE PROOF --commitment HEX",
      "Verify that the table has each row of the committed values.", 2,
      OPTIONS_FIELD | OPTIONS_SECURITY | OPTIONS_COMMITMENT, run_lookup_verify},
+    {"votes tally",
+     " --validators CSV VOTES_CSV [--more-than 2/3 | --at-least 0.67] [--context HEX] "
+     "[--certificate FILE]",
+     "Verify and count a round of votes.", 1, OPTIONS_ROUND | OPTIONS_CERTIFICATE, run_votes_tally},
+    {"votes check",
+     " --validators CSV CERTIFICATE [--more-than ... | --at-least ...] [--context HEX]",
+     "Verify a quorum certificate.", 1, OPTIONS_ROUND, run_votes_check},
+    {"votes commit",
+     " --validators JSON [--validators JSON ...] COMMIT_JSON... [--chain-id ID] [--validators-hash "
+     "HEX | --trusted COMMIT_JSON]",
+     "Verify CometBFT commits, from replies of /validators and /commit.", 1,
+     OPTIONS_VALIDATORS | OPTIONS_ANCHOR | OPTIONS_MORE_OPERANDS | OPTIONS_MACHINE | OPTIONS_PLAN,
+     run_votes_commit},
     {"doctor", "", "Show the devices and memory that Weft would use.", 0, OPTIONS_MACHINE,
      run_doctor},
     {"bench", " [--shrink N]", "Time hashing, commitments and a proof on the CPUs and GPUs.", 0,
@@ -51,13 +70,13 @@ static const command commands[] = {
 
 static void print_overview(void)
 {
-    printf("Weft proves and verifies STARKs.\n\n");
+    printf("Weft makes and verifies proofs, and tallies votes.\n\n");
     for (const command *each = commands; each < commands + COMMAND_COUNT; each++) {
         printf("  weft %s%s\n      %s\n", each->name, each->synopsis, each->summary);
     }
     printf("\n`weft COMMAND --help` lists a command's options, and `weft --version` the version.\n"
-           "Exit status: 0 done or accepted; 1 proof rejected or constraint fails; 2 bad usage or\n"
-           "input; 3 out of memory, disk or device.\n");
+           "Exit status: 0 done or accepted; 1 proof rejected, constraint fails or no quorum;\n"
+           "2 bad usage or input; 3 out of memory, disk or device.\n");
 }
 
 /* The command that the words start with. */
@@ -184,6 +203,7 @@ int main(int count, char **arguments)
         putchar('\n');
     }
     json_decref(call.answer);
+    free((void *)call.line.votes.validators);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == WEFT_OK) {
         (void)fprintf(stderr, "weft: standard output: %s\n", strerror(errno));
         return WEFT_EXHAUSTED;

@@ -1,5 +1,6 @@
 #include "cli/monitor.h"
 
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -23,17 +24,16 @@ static void show_progress(void *context, const char *phase, double fraction)
 }
 
 /* Chrome's trace event format: complete events, timed in microseconds. */
-static json_t *chrome_trace(const weft_report *report)
+static void add_events(json_t *events, const weft_report *report, double start)
 {
-    json_t *events = json_array();
     for (size_t index = 0; index < report->event_count; index++) {
         const weft_event *event = &report->events[index];
-        json_array_append_new(
-            events, json_pack("{s:s, s:s?, s:s, s:i, s:i, s:f, s:f}", "name", event->name, "cat",
-                              event->phase, "ph", "X", "pid", 0, "tid", (int)event->worker, "ts",
-                              1e6 * event->start, "dur", 1e6 * (event->end - event->start)));
+        json_array_append_new(events,
+                              json_pack("{s:s, s:s?, s:s, s:i, s:i, s:f, s:f}", "name", event->name,
+                                        "cat", event->phase, "ph", "X", "pid", 0, "tid",
+                                        (int)event->worker, "ts", 1e6 * (start + event->start),
+                                        "dur", 1e6 * (event->end - event->start)));
     }
-    return json_pack("{s:o, s:s}", "traceEvents", events, "displayTimeUnit", "ms");
 }
 
 static json_t *device_uses(const weft_report *report)
@@ -55,20 +55,62 @@ static json_t *device_uses(const weft_report *report)
     return devices;
 }
 
+static void add_numbers(json_t *sums, json_t *more)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach(more, key, value)
+    {
+        json_t *sum = json_object_get(sums, key);
+        if (json_is_integer(value)) {
+            json_integer_set(sum, json_integer_value(sum) + json_integer_value(value));
+        } else if (json_is_real(value) && strcmp(key, "start") != 0) {
+            json_real_set(sum,
+                          json_real_value(value) + (strcmp(key, "end") ? json_real_value(sum) : 0));
+        } else {
+            add_numbers(sum, value);
+        }
+    }
+}
+
+/* Takes over `more`, and adds each of its objects to the one of that name. */
+static void merge_by_name(json_t *all, json_t *more)
+{
+    for (size_t index = 0; index < json_array_size(more); index++) {
+        json_t *added = json_array_get(more, index), *same;
+        for (size_t place = 0;
+             (same = json_array_get(all, place)) &&
+             !json_equal(json_object_get(same, "name"), json_object_get(added, "name"));) {
+            place++;
+        }
+        if (same) {
+            add_numbers(same, added);
+        } else {
+            json_array_append(all, added);
+        }
+    }
+    json_decref(more);
+}
+
 static void record_report(void *context, const weft_report *report)
 {
     run_monitor *monitor = context;
+    double start = seconds_now() - report->seconds;
+    monitor->first_start = json_array_size(monitor->devices) ? monitor->first_start : start;
+    start -= monitor->first_start;
     json_t *phases = json_array();
     for (size_t index = 0; index < report->phase_count; index++) {
         const weft_phase_time *phase = &report->phases[index];
-        json_array_append_new(
-            phases, json_pack("{s:s, s:f, s:f, s:f}", "name", phase->name ? phase->name : "",
-                              "start", phase->start, "end", phase->end, "busy", phase->busy));
+        json_array_append_new(phases, json_pack("{s:s, s:f, s:f, s:f}", "name",
+                                                phase->name ? phase->name : "", "start",
+                                                start + phase->start, "end", start + phase->end,
+                                                "busy", phase->busy));
     }
-    answer(monitor->call, "{s:o, s:o}", "phases", phases, "devices", device_uses(report));
+    merge_by_name(monitor->phases, phases);
+    merge_by_name(monitor->devices, device_uses(report));
+    answer(monitor->call, "{s:O, s:O}", "phases", monitor->phases, "devices", monitor->devices);
     if (monitor->call->line.timeline) {
-        json_decref(monitor->timeline);
-        monitor->timeline = chrome_trace(report);
+        add_events(monitor->events, report, start);
     }
 }
 
@@ -76,7 +118,10 @@ void monitor_start(run_monitor *monitor, invocation *call)
 {
     *monitor = (run_monitor){
         .observer = {isatty(STDERR_FILENO) ? show_progress : NULL, record_report, monitor},
-        .call = call};
+        .call = call,
+        .events = json_array(),
+        .phases = json_array(),
+        .devices = json_array()};
 }
 
 weft_status monitor_finish(run_monitor *monitor, weft_status status)
@@ -84,15 +129,20 @@ weft_status monitor_finish(run_monitor *monitor, weft_status status)
     if (monitor->progress_shown) {
         (void)fprintf(stderr, "\r%*s\r", PROGRESS_WIDTH, "");
     }
-    if (status == WEFT_OK && monitor->timeline) {
+    if (status == WEFT_OK && monitor->call->line.timeline) {
         output_file file;
         status = output_open(&file, monitor->call->line.timeline, monitor->call->error);
         if (status == WEFT_OK) {
-            json_dumpf(monitor->timeline, file.stream, JSON_COMPACT | JSON_REAL_PRECISION(12));
+            json_t *trace =
+                json_pack("{s:O, s:s}", "traceEvents", monitor->events, "displayTimeUnit", "ms");
+            json_dumpf(trace, file.stream, JSON_COMPACT | JSON_REAL_PRECISION(12));
+            json_decref(trace);
         }
         status = output_finish(&file, 1, status, monitor->call->error);
     }
-    json_decref(monitor->timeline);
+    json_decref(monitor->events);
+    json_decref(monitor->phases);
+    json_decref(monitor->devices);
     return status;
 }
 

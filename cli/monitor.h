@@ -1,4 +1,4 @@
-/* Watches a run: progress on a terminal, the table of phases, and --timeline. */
+/* Watches runs, one after another: progress on a terminal, the table of phases, and --timeline. */
 #ifndef WEFT_CLI_MONITOR_H
 #define WEFT_CLI_MONITOR_H
 
@@ -8,7 +8,8 @@ typedef struct run_monitor {
     weft_observer observer;
     invocation *call;
     bool progress_shown;
-    json_t *timeline;
+    json_t *events, *phases, *devices;
+    double first_start; /* by seconds_now */
 } run_monitor;
 
 void monitor_start(run_monitor *monitor, invocation *call);

@@ -29,6 +29,13 @@ static const char *read_path(void *target, const char *text)
     return *text ? read_text(target, text) : "a path";
 }
 
+/* The list has room for all the arguments. */
+static const char *read_page(void *target, const char *text)
+{
+    vote_options *votes = target;
+    return read_path((void *)&votes->validators[votes->validator_count++], text);
+}
+
 static const char *read_integer(void *target, const char *text)
 {
     char *end;
@@ -120,7 +127,8 @@ static const option_kind kinds[] = {
     {OPTIONS_OUTPUT, "output", "PATH", read_path, AT(output), "where to write"},
     {OPTIONS_COMMON, "help", NULL, read_flag, AT(help), "show this text"},
     {OPTIONS_COMMON, "json", NULL, read_flag, AT(json), "print one JSON object"},
-    {OPTIONS_EXAMPLE, "log-rows", "N", read_integer, AT(log_rows), "make 2^N rows"},
+    {OPTIONS_EXAMPLE | OPTIONS_VOTE_COUNT, "log-rows", "N", read_integer, AT(log_rows),
+     "make 2^N rows"},
     {OPTIONS_EXAMPLE | OPTIONS_FIELD, "field", "NAME", read_field, AT(field),
      "babybear (default) or koalabear"},
     {OPTIONS_BENCH, "shrink", "N", read_integer, AT(shrink),
@@ -156,6 +164,29 @@ static const option_kind kinds[] = {
      "work before each fold"},
     {OPTIONS_PARAMETERS, "query-grinding", "BITS", read_integer, AT(parameters.query_grinding),
      "work before the queries"},
+    {OPTIONS_VOTE_COUNT, "count", "N", read_text, AT(votes.count),
+     "make N validators (default 128)"},
+    {OPTIONS_VALIDATORS, "validators", "FILE", read_page, AT(votes),
+     "the validator set, or a page of one"},
+    {OPTIONS_THRESHOLD, "more-than", "SHARE", read_text, AT(votes.more_than),
+     "the share of the weight that a block must pass (default 2/3)"},
+    {OPTIONS_THRESHOLD, "at-least", "SHARE", read_text, AT(votes.at_least),
+     "or that it must reach, such as 0.67"},
+    {OPTIONS_CONTEXT, "context", "HEX", read_text, AT(votes.context),
+     "what the votes sign besides, such as the chain, height and round"},
+    {OPTIONS_CERTIFICATE, "certificate", "FILE", read_path, AT(output),
+     "write the quorum's certificate"},
+    {OPTIONS_ANCHOR, "chain-id", "ID", read_text, AT(votes.chain_id), "accept only this chain"},
+    {OPTIONS_ANCHOR, "validators-hash", "HEX", read_text, AT(votes.validators_hash),
+     "accept only this validator set"},
+    {OPTIONS_ANCHOR, "trusted", "FILE", read_path, AT(votes.trusted),
+     "accept only what a light client would reach from this commit"},
+    {OPTIONS_ANCHOR, "trusting-period", "TIME", read_text, AT(votes.trusting_period),
+     "for how long a header is trusted (default 168h)"},
+    {OPTIONS_ANCHOR, "trust-level", "SHARE", read_text, AT(votes.trust_level),
+     "the share of the trusted power that a skip must pass (default 1/3)"},
+    {OPTIONS_ANCHOR, "now", "TIME", read_text, AT(votes.now),
+     "judge as of this time, such as 2024-05-31T12:00:00Z"},
     {OPTIONS_MACHINE, "cpus", "N", read_integer, AT(runtime.cpus), "CPU workers (default: all)"},
     {OPTIONS_MACHINE, "gpus", "N", read_integer, AT(runtime.gpus), "GPUs (default: all)"},
     {OPTIONS_MACHINE, "isa", "NAME", read_isa, AT(runtime.isa),
@@ -183,7 +214,7 @@ static weft_status store(command_line *line, bool *given, size_t index, const ch
         return weft_fail(error, WEFT_INVALID, "%s does not take --%s; see `weft %s --help`",
                          command, kind->name, command);
     }
-    if (given[index] && kind->value) {
+    if (given[index] && kind->value && kind->read != read_page) {
         return weft_fail(error, WEFT_INVALID, "--%s is given twice", kind->name);
     }
     given[index] = true;
@@ -216,6 +247,10 @@ weft_status options_read(command_line *line, int count, char **arguments, unsign
                            .shrink = WEFT_AUTO,
                            .runtime = weft_runtime_defaults(),
                            .parameters = weft_stark_defaults()};
+    line->votes.validators = (const char **)calloc((size_t)count, sizeof(char *));
+    if (!line->votes.validators) {
+        return weft_fail(error, WEFT_EXHAUSTED, "out of memory");
+    }
     struct option long_options[KIND_COUNT + 1] = {{0}};
     for (int index = 0; index < KIND_COUNT; index++) {
         long_options[index] =

@@ -20,7 +20,21 @@ enum {
     OPTIONS_FIELD = 1 << 11,
     OPTIONS_SECURITY = 1 << 12,
     OPTIONS_COMMITMENT = 1 << 13,
+    OPTIONS_VALIDATORS = 1 << 14,
+    OPTIONS_THRESHOLD = 1 << 15,
+    OPTIONS_CONTEXT = 1 << 16,
+    OPTIONS_CERTIFICATE = 1 << 17,
+    OPTIONS_ANCHOR = 1 << 18,
+    OPTIONS_VOTE_COUNT = 1 << 19,
 };
+
+/* As typed, or NULL. */
+typedef struct vote_options {
+    const char **validators;
+    size_t validator_count;
+    const char *more_than, *at_least, *context, *count;
+    const char *chain_id, *validators_hash, *trusted, *trusting_period, *trust_level, *now;
+} vote_options;
 
 typedef struct command_line {
     char **operands;
@@ -33,12 +47,13 @@ typedef struct command_line {
     int log_rows; /* or WEFT_AUTO */
     int shrink;   /* or WEFT_AUTO */
     size_t rows;
+    vote_options votes;
     weft_runtime_options runtime;
     weft_stark_parameters parameters;
 } command_line;
 
 /* `arguments` starts with the command's name, and is reordered. `json` and `help` are set even when
- * another option is bad. */
+ * another option is bad. The caller frees the list of validators. */
 weft_status options_read(command_line *line, int count, char **arguments, unsigned sets,
                          weft_error *error);
 

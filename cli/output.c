@@ -115,6 +115,14 @@ static bool is_input(const command_line *line, const char *path)
             return true;
         }
     }
+    for (size_t index = 0; index < line->votes.validator_count; index++) {
+        if (same_file(line->votes.validators[index], path)) {
+            return true;
+        }
+    }
+    if (line->votes.trusted && same_file(line->votes.trusted, path)) {
+        return true;
+    }
     const char *values = line->public_values;
     return values && values[0] == '@' && same_file(values + 1, path);
 }
@@ -239,4 +247,14 @@ weft_status output_finish(output_file *files, size_t count, weft_status status, 
         file->temporary = NULL;
     }
     return status;
+}
+
+weft_status output_open_in(output_file *file, char path[PATH_MAX], const char *folder,
+                           const char *name, weft_error *error)
+{
+    int length = snprintf(path, PATH_MAX, "%s%s%s", folder,
+                          folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+    errno = ENAMETOOLONG;
+    return length < PATH_MAX ? output_open(file, path, error)
+                             : file_failure("write to", folder, error);
 }

@@ -29,6 +29,10 @@ weft_status output_make_folder(const char *path, weft_error *error);
 /* At most three may be open at a time. */
 weft_status output_open(output_file *file, const char *path, weft_error *error);
 
+/* The same for a name in a folder, whose path it writes to `path`. */
+weft_status output_open_in(output_file *file, char path[PATH_MAX], const char *folder,
+                           const char *name, weft_error *error);
+
 /* If `status` is WEFT_OK and every write has succeeded, gives all the files their names; otherwise
  * removes them. Files that are all zeros, or that failed to open, are skipped. */
 weft_status output_finish(output_file *files, size_t count, weft_status status, weft_error *error);

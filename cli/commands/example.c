@@ -1,10 +1,8 @@
 /* weft example: writes an AIR, a trace that satisfies it, and its public values. */
-#include <errno.h>
 #include <string.h>
 #include <sys/statvfs.h>
 
 #include "cli/examples/example.h"
-#include "cli/input/file.h"
 #include "cli/output.h"
 #include "cli/report.h"
 
@@ -42,12 +40,9 @@ static weft_status write_files(char paths[FILE_COUNT][PATH_MAX], invocation *cal
     output_file files[FILE_COUNT] = {0};
     weft_status status = WEFT_OK;
     for (size_t index = 0; index < FILE_COUNT && status == WEFT_OK; index++) {
-        int length =
-            snprintf(paths[index], PATH_MAX, "%s%s%s.%s", folder,
-                     folder[strlen(folder) - 1] == '/' ? "" : "/", chosen->name, extensions[index]);
-        errno = ENAMETOOLONG;
-        status = length < PATH_MAX ? output_open(&files[index], paths[index], call->error)
-                                   : file_failure("write to", folder, call->error);
+        char name[NAME_MAX];
+        (void)snprintf(name, sizeof name, "%s.%s", chosen->name, extensions[index]);
+        status = output_open_in(&files[index], paths[index], folder, name, call->error);
     }
     if (status == WEFT_OK) {
         writer.air = files[AIR_FILE].stream;
@@ -63,9 +58,12 @@ weft_status run_example(invocation *call)
 {
     const command_line *line = &call->line;
     const example *chosen = find_example(line->operands[0]);
+    if (strcmp(line->operands[0], "votes") == 0) {
+        return run_example_votes(call);
+    }
     if (!chosen) {
         return weft_fail(call->error, WEFT_INVALID,
-                         "there is no example `%s`: choose fibonacci, poseidon2 or keccak",
+                         "there is no example `%s`: choose fibonacci, poseidon2, keccak or votes",
                          line->operands[0]);
     }
     const weft_field_info *field = weft_field_describe(line->field);

@@ -171,7 +171,7 @@ enum {
  * weigh: views are all claims, alpha's powers, and each point's sum of their products. */
 enum { REDUCE_OUTPUT, REDUCE_WEIGHTS, REDUCE_POWERS, REDUCE_SUMS, REDUCE_INVERSE, REDUCE_MATRICES };
 
-#define KERNEL_MAX_OPENED 8
+#define KERNEL_MAX_OPENED 32
 
 typedef struct opening_arguments {
     kernel_target target;
@@ -179,6 +179,7 @@ typedef struct opening_arguments {
     uint32_t step;            /* from one point to the next */
     uint32_t inverse_shift_n; /* g^-n */
     uint32_t shift;           /* g for weights and 1/g for reduce, as domain_points takes it */
+    uint32_t first_claim;     /* of these matrices */
     unsigned count;
     struct {
         uint32_t columns, points;
@@ -198,8 +199,17 @@ typedef enum opcode {
     OP_FOLD,     /* adds two constraints, with the powers target + 1 and target */
 } opcode;
 
-/* An operand has one of these in its low two bits, and an index above. */
-enum { OPERAND_REGISTER, OPERAND_COLUMN, OPERAND_NEXT, OPERAND_SELECTOR, OPERAND_KINDS };
+/* An operand has one of these in its low three bits, and an index above. */
+enum {
+    OPERAND_REGISTER,
+    OPERAND_SELECTOR,
+    OPERAND_COLUMN,
+    OPERAND_PREPROCESSED,
+    OPERAND_PERIODIC,
+    OPERAND_NEXT,
+    OPERAND_NEXT_PREPROCESSED,
+    OPERAND_KINDS = 8,
+};
 enum { SELECTOR_FIRST, SELECTOR_LAST, SELECTOR_TRANSITION, SELECTORS };
 
 #define OPCODE_BITS 4
@@ -217,9 +227,12 @@ enum {
     QUOTIENT_NEXT_COLUMNS, /* [which of the columns of the next rows are read] */
     QUOTIENT_PUBLIC,       /* [a column] */
     QUOTIENT_POWERS,
-    QUOTIENT_TABLE, /* the forward one, from the tile's first row on */
-    QUOTIENT_LOCAL,
-    QUOTIENT_NEXT, /* [the tile of the next rows; operands count from its first column] */
+    QUOTIENT_TABLE,        /* the forward one, from the tile's first row on */
+    QUOTIENT_LOCAL,        /* the rest are in the order of the operands that read them */
+    QUOTIENT_PREPROCESSED, /* [this tile of those columns] */
+    QUOTIENT_PERIODIC,     /* [likewise] */
+    QUOTIENT_NEXT,         /* [the tile of the next rows; operands count from its first column] */
+    QUOTIENT_NEXT_PREPROCESSED, /* [likewise] */
     QUOTIENT_VIEWS
 };
 

@@ -5,8 +5,8 @@
 #include "kernels/arguments.h"
 #include "kernels/family.h"
 
-/* See arguments.h and table_arguments.h. The serial ones are in no table but the portable and the
- * CUDA one. */
+/* See arguments.h and the headers beside it. The serial ones are in no table but the portable and
+ * the CUDA one. */
 #define WEFT_VECTOR_KERNELS(X)                                                                     \
     X(table)                                                                                       \
     X(transform)                                                                                   \
@@ -24,7 +24,15 @@
     X(quotient)                                                                                    \
     X(stack_columns)                                                                               \
     X(fingerprint_rows)                                                                            \
-    X(add_table)
+    X(add_table)                                                                                   \
+    X(fractions)                                                                                   \
+    X(scan)                                                                                        \
+    X(logup)                                                                                       \
+    X(randomise)                                                                                   \
+    X(mix)                                                                                         \
+    X(repeat_rows)                                                                                 \
+    X(join_rows)                                                                                   \
+    X(roll_in)
 #define WEFT_SERIAL_KERNELS(X)                                                                     \
     X(copy)                                                                                        \
     X(transcript)                                                                                  \

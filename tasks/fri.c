@@ -1,11 +1,13 @@
 /* Powers, batch inversion and the FRI fold. */
 #include "weft/fri.h"
 
+#include "kernels/fill.h"
 #include "tasks/tasks.h"
 
 KERNEL_FUNCTIONS(powers)
 KERNEL_FUNCTIONS(invert)
 KERNEL_FUNCTIONS(fold)
+KERNEL_FUNCTIONS(roll_in)
 
 /* Of one product in the extension. */
 static double product_cost(size_t degree)
@@ -37,6 +39,13 @@ static weft_cost fold_cost(const weft_task *task)
                        (double)task->tiles[3].rows, 0};
 }
 
+static weft_cost roll_cost(const weft_task *task)
+{
+    weft_tile out = task->tiles[0];
+    return (weft_cost){product_cost(out.columns) * (double)out.rows, (double)out.rows, 0};
+}
+
+static const weft_task_kind roll_kind = {"roll in", "mrr", KERNEL(roll_in), .cost = roll_cost};
 static const weft_task_kind powers_kind = {"powers", "rw", KERNEL(powers), .cost = powers_cost};
 static const weft_task_kind invert_kind = {"invert", "rw", KERNEL(invert), .cost = invert_cost};
 static const weft_task_kind fold_kind = {"fold", "rrrw", KERNEL(fold), .cost = fold_cost};
@@ -100,4 +109,26 @@ weft_view weft_fold(weft_graph *graph, weft_domain *domain, weft_view values, we
         weft_add_task(graph, &fold_kind, views, VIEW_COUNT(views), &arguments, sizeof arguments);
     }
     return folded;
+}
+
+void weft_roll_in(weft_graph *graph, weft_field field, weft_view folded, weft_view values,
+                  weft_view beta, unsigned log_arity)
+{
+    if (!weft_require_field(graph, field, "roll in") ||
+        !weft_require(graph,
+                      is_challenge(beta) && beta.columns == folded.columns &&
+                          values.columns == folded.columns && values.rows == folded.rows &&
+                          log_arity <= WEFT_MAX_LOG_FOLD,
+                      "roll in",
+                      "it needs two columns of one height, and a fold's beta and arity")) {
+        return;
+    }
+    size_t tiles =
+        weft_row_tiles(graph, product_cost(beta.columns) * (double)folded.rows, folded.rows);
+    fill_arguments fold = {weft_target(graph, field, VECTOR_ROWS), .log_count = log_arity};
+    for (size_t t = 0; t < tiles; t++) {
+        weft_view views[] = {weft_row_part(folded, t, tiles), weft_row_part(values, t, tiles),
+                             beta};
+        weft_add_task(graph, &roll_kind, views, VIEW_COUNT(views), &fold, sizeof fold);
+    }
 }

@@ -4,9 +4,8 @@
  * weights x / (z - x) then give the quotients. Those have degree below n, so they are combined on
  * this one coset, and only the few columns of the result are extended. */
 #include "tasks/tasks.h"
+#include "weft/fill.h"
 #include "weft/fri.h"
-
-_Static_assert(WEFT_MAX_OPENED == KERNEL_MAX_OPENED, "the kernels take every matrix");
 
 /* Shorter runs of a column read memory badly, so wide matrices are cut by columns instead. */
 #define SHORTEST_RUN 4096
@@ -16,9 +15,9 @@ _Static_assert(WEFT_MAX_OPENED == KERNEL_MAX_OPENED, "the kernels take every mat
 struct weft_opening {
     weft_domain *domain;
     opening_arguments arguments;
-    weft_view matrices[WEFT_MAX_OPENED];
+    weft_opened_matrix *matrices;
     weft_view weights, claims;
-    size_t rows, degree, columns;
+    size_t count, rows, degree;
 };
 
 KERNEL_FUNCTIONS(point)
@@ -94,9 +93,9 @@ static void record_weights(weft_graph *graph, const weft_opening *self, weft_vie
 static void record_claims(weft_graph *graph, const weft_opening *self, size_t index,
                           weft_view constants, weft_view claims)
 {
-    weft_view matrix = self->matrices[index];
+    weft_view matrix = self->matrices[index].values;
     opening_arguments arguments = self->arguments;
-    arguments.matrices[0] = arguments.matrices[index];
+    arguments.matrices[0].points = self->matrices[index].points;
     weft_view weights = weft_columns(self->weights, 0, arguments.matrices[0].points * self->degree);
     double operations =
         PRODUCT_SUM_COST * (double)self->rows * (double)matrix.columns * (double)weights.columns;
@@ -117,32 +116,35 @@ static void record_claims(weft_graph *graph, const weft_opening *self, size_t in
     add(graph, &claims_kind, arguments, VECTOR_ROWS, products, constants, claims);
 }
 
-static opening_arguments common_arguments(weft_field field, size_t rows)
+static opening_arguments common_arguments(weft_field field, size_t rows, unsigned log_step)
 {
     uint32_t shift = weft_field_describe(field)->generator;
     uint32_t inverse_n = weft_scalar_power(field, weft_scalar_invert(field, shift), rows);
     return (opening_arguments){
         .target.field = field,
         .log_rows = log2_of(rows),
-        .step = weft_to_montgomery(field, weft_root_of_unity(field, log2_of(rows))),
+        .step = weft_to_montgomery(field, weft_root_of_unity(field, log2_of(rows) - log_step)),
         .inverse_shift_n = weft_to_montgomery(field, inverse_n),
         .shift = weft_point_shift(field, shift),
     };
 }
 
 const weft_opening *weft_open(weft_graph *graph, weft_domain *domain,
-                              const weft_opened_matrix *matrices, size_t count, weft_view zeta)
+                              const weft_opened_matrix *matrices, size_t count, weft_view zeta,
+                              unsigned log_step)
 {
     weft_opening *self = weft_graph_allocate(graph, 1, sizeof *self);
-    if (!weft_require(
-            graph, count && count <= WEFT_MAX_OPENED && is_challenge(zeta), "open",
-            "it needs from 1 to WEFT_MAX_OPENED matrices, and one row of 4 or 5 columns") ||
-        !weft_require_domain(graph, domain, matrices[0].values.rows, 1, "open")) {
+    weft_opened_matrix *kept = weft_graph_allocate(graph, count, sizeof *kept);
+    if (!weft_require(graph, count && is_challenge(zeta), "open",
+                      "it needs a matrix, and one row of 4 or 5 columns") ||
+        !weft_require_domain(graph, domain, matrices[0].values.rows, 1, "open") ||
+        !weft_require(graph, log_step <= log2_of(matrices[0].values.rows), "open",
+                      "the step is longer than the matrices")) {
         return NULL;
     }
-    *self = (weft_opening){domain, .rows = matrices[0].values.rows, .degree = zeta.columns};
-    self->arguments = common_arguments(domain->field, self->rows);
-    self->arguments.count = (unsigned)count;
+    *self = (weft_opening){domain, .matrices = kept, .count = count,
+                           .rows = matrices[0].values.rows, .degree = zeta.columns};
+    self->arguments = common_arguments(domain->field, self->rows, log_step);
     size_t points = 0;
     size_t claims = 0;
     for (size_t m = 0; m < count; m++) {
@@ -152,10 +154,7 @@ const weft_opening *weft_open(weft_graph *graph, weft_domain *domain,
                           "open", "the matrices must have one height, and 1 or 2 points each")) {
             return NULL;
         }
-        self->matrices[m] = values;
-        self->arguments.matrices[m].columns = (uint32_t)values.columns;
-        self->arguments.matrices[m].points = matrices[m].points;
-        self->columns += values.columns;
+        kept[m] = matrices[m];
         points = size_max(points, matrices[m].points);
         claims += values.columns * matrices[m].points;
     }
@@ -178,40 +177,71 @@ weft_view weft_opening_claims(const weft_opening *opening)
     return opening ? opening->claims : NO_VIEW;
 }
 
+/* Reduces as many matrices as one kernel takes, from `first` on. Returns the next claim's number.
+ */
+static size_t reduce_group(weft_graph *graph, const weft_opening *self, weft_view reduced,
+                           weft_view powers, size_t first, size_t claim)
+{
+    weft_field field = self->domain->field;
+    opening_arguments arguments = self->arguments;
+    arguments.shift =
+        weft_point_shift(field, weft_scalar_invert(field, weft_field_describe(field)->generator));
+    arguments.first_claim = (uint32_t)claim;
+    arguments.count = (unsigned)size_min(KERNEL_MAX_OPENED, self->count - first);
+    const weft_opened_matrix *matrices = self->matrices + first;
+    size_t columns = 0;
+    for (size_t m = 0; m < arguments.count; m++) {
+        arguments.matrices[m].columns = (uint32_t)matrices[m].values.columns;
+        arguments.matrices[m].points = matrices[m].points;
+        columns += matrices[m].values.columns;
+        claim += matrices[m].values.columns * matrices[m].points;
+    }
+    weft_view views[REDUCE_MATRICES + KERNEL_MAX_OPENED] = {
+        [REDUCE_POWERS] = powers,
+        [REDUCE_SUMS] =
+            weft_buffer(graph, "sums", self->weights.columns / self->degree, self->degree),
+    };
+    add(graph, &weigh_kind, arguments, VECTOR_ROWS, self->claims, powers, views[REDUCE_SUMS]);
+
+    size_t tiles = weft_row_tiles(
+        graph, reduce_operations((double)self->rows, (double)columns, (double)self->degree),
+        self->rows);
+    arguments.target = weft_target(graph, field, self->rows);
+    for (size_t t = 0; t < tiles; t++) {
+        weft_view out = views[REDUCE_OUTPUT] = weft_row_part(reduced, t, tiles);
+        views[REDUCE_WEIGHTS] = weft_row_part(self->weights, t, tiles);
+        views[REDUCE_INVERSE] = weft_twiddles(graph, self->domain, true, out.row, out.rows);
+        for (size_t m = 0; m < arguments.count; m++) {
+            views[REDUCE_MATRICES + m] = weft_row_part(matrices[m].values, t, tiles);
+        }
+        weft_add_task(graph, &reduce_kind, views, REDUCE_MATRICES + arguments.count, &arguments,
+                      sizeof arguments);
+    }
+    return claim;
+}
+
 weft_view weft_opening_reduce(weft_graph *graph, const weft_opening *opening, weft_view alpha,
                               unsigned log_blowup)
 {
+    size_t groups = opening ? divide_up(opening->count, KERNEL_MAX_OPENED) : 1;
+    uint32_t *ones = weft_graph_allocate(graph, groups, sizeof *ones);
     if (!weft_require(graph, opening && alpha.columns == opening->degree && log_blowup < 32,
                       "reduce", "it needs an opening, and alpha in the extension of its point")) {
         return NO_VIEW;
     }
     weft_field field = opening->domain->field;
     size_t rows = opening->rows;
-    opening_arguments arguments = opening->arguments;
-    arguments.shift =
-        weft_point_shift(field, weft_scalar_invert(field, weft_field_describe(field)->generator));
-    weft_view views[REDUCE_MATRICES + WEFT_MAX_OPENED] = {
-        [REDUCE_POWERS] = weft_powers(graph, field, alpha, opening->claims.rows),
-        [REDUCE_SUMS] =
-            weft_buffer(graph, "sums", opening->weights.columns / alpha.columns, alpha.columns),
-    };
-    add(graph, &weigh_kind, arguments, VECTOR_ROWS, opening->claims, views[REDUCE_POWERS],
-        views[REDUCE_SUMS]);
-
-    weft_view reduced = weft_buffer(graph, "reduced", rows, alpha.columns);
-    size_t tiles = weft_row_tiles(
-        graph, reduce_operations((double)rows, (double)opening->columns, (double)alpha.columns),
-        rows);
-    arguments.target = weft_target(graph, field, rows);
-    for (size_t t = 0; t < tiles; t++) {
-        weft_view out = views[REDUCE_OUTPUT] = weft_row_part(reduced, t, tiles);
-        views[REDUCE_WEIGHTS] = weft_row_part(opening->weights, t, tiles);
-        views[REDUCE_INVERSE] = weft_twiddles(graph, opening->domain, true, out.row, out.rows);
-        for (size_t m = 0; m < arguments.count; m++) {
-            views[REDUCE_MATRICES + m] = weft_row_part(opening->matrices[m], t, tiles);
-        }
-        weft_add_task(graph, &reduce_kind, views, REDUCE_MATRICES + arguments.count, &arguments,
-                      sizeof arguments);
+    weft_view powers = weft_powers(graph, field, alpha, opening->claims.rows);
+    weft_view reduced = weft_buffer(graph, "reduced", rows, groups * alpha.columns);
+    for (size_t group = 0, claim = 0; group < groups; group++) {
+        claim = reduce_group(graph, opening, weft_column_part(reduced, group, groups), powers,
+                             group * KERNEL_MAX_OPENED, claim);
+        ones[group] = 1;
+    }
+    if (groups > 1) {
+        weft_view parts = reduced;
+        reduced = weft_buffer(graph, "reduced", rows, alpha.columns);
+        weft_mix(graph, field, reduced, parts, ones, groups);
     }
     weft_view extension = weft_buffer(graph, "codeword", rows << log_blowup, alpha.columns);
     weft_extend_coset(graph, opening->domain, extension, reduced, 0);

@@ -38,27 +38,28 @@ static uint32_t operand_of(unsigned kind, size_t index)
     return (uint32_t)(index * OPERAND_KINDS + kind);
 }
 
-static const char *check_node(const weft_circuit *circuit, size_t index, size_t columns,
-                              size_t public_count)
+static const char *check_node(weft_node node, size_t index, const size_t *limits)
 {
-    weft_node node = circuit->nodes[index];
     if (is_operator(node)) {
         bool sound = node.operation <= WEFT_NODE_MUL && node.left < index && node.right < index;
         return sound ? NULL : "a node is unknown, or reads one that does not precede it";
     }
-    size_t limits[] = {[WEFT_NODE_CONSTANT] = weft_field_describe(circuit->field)->modulus,
-                       [WEFT_NODE_PUBLIC] = public_count,
-                       [WEFT_NODE_COLUMN] = columns,
-                       [WEFT_NODE_NEXT] = columns};
-    return node.operation > WEFT_NODE_NEXT || node.left < limits[node.operation]
+    return node.operation >= WEFT_NODE_IS_FIRST || node.left < limits[node.operation]
                ? NULL
                : "a constant, public value or column is out of range";
 }
 
-static const char *check_circuit(const weft_circuit *circuit, size_t columns, size_t public_count)
+static size_t widest_matrix(weft_constraints constraints, size_t columns)
 {
+    return size_max(columns,
+                    size_max(constraints.preprocessed.columns, constraints.periodic.columns));
+}
+
+static const char *check_circuit(weft_constraints constraints, size_t columns)
+{
+    const weft_circuit *circuit = constraints.circuit;
     if (circuit->node_count > MAX_NODES || circuit->constraint_count > MAX_NODES ||
-        columns > MAX_NODES) {
+        widest_matrix(constraints, columns) > MAX_NODES) {
         return "the circuit has more than 2^26 nodes, constraints or columns";
     }
     for (size_t i = 0; i < circuit->constraint_count; i++) {
@@ -66,11 +67,26 @@ static const char *check_circuit(const weft_circuit *circuit, size_t columns, si
             return "a constraint is no node";
         }
     }
+    const size_t limits[] = {
+        [WEFT_NODE_CONSTANT] = weft_field_describe(circuit->field)->modulus,
+        [WEFT_NODE_PUBLIC] = constraints.public_values.rows,
+        [WEFT_NODE_COLUMN] = columns,
+        [WEFT_NODE_NEXT] = columns,
+        [WEFT_NODE_PREPROCESSED] = constraints.preprocessed.columns,
+        [WEFT_NODE_NEXT_PREPROCESSED] = constraints.preprocessed.columns,
+        [WEFT_NODE_PERIODIC] = constraints.periodic.columns,
+    };
     const char *problem = NULL;
     for (size_t i = 0; i < circuit->node_count && !problem; i++) {
-        problem = check_node(circuit, i, columns, public_count);
+        problem = check_node(circuit->nodes[i], i, limits);
     }
     return problem;
+}
+
+bool weft_require_circuit(weft_graph *graph, weft_constraints constraints, size_t columns)
+{
+    const char *problem = check_circuit(constraints, columns);
+    return weft_require(graph, !problem, "quotient", problem);
 }
 
 static void count_uses(compiler *self)
@@ -109,6 +125,13 @@ static void place_leaves(compiler *self)
             own->operand = operand_of(OPERAND_COLUMN, node.left);
         } else if (node.operation == WEFT_NODE_NEXT) {
             own->operand = operand_of(OPERAND_NEXT, node.left - self->made.first_next);
+        } else if (node.operation == WEFT_NODE_PREPROCESSED) {
+            own->operand = operand_of(OPERAND_PREPROCESSED, node.left);
+        } else if (node.operation == WEFT_NODE_NEXT_PREPROCESSED) {
+            own->operand = operand_of(OPERAND_NEXT_PREPROCESSED, node.left);
+            self->made.uses_next_preprocessed |= own->uses > 0;
+        } else if (node.operation == WEFT_NODE_PERIODIC) {
+            own->operand = operand_of(OPERAND_PERIODIC, node.left);
         } else if (node.operation >= WEFT_NODE_IS_FIRST && own->uses) {
             own->operand = operand_of(OPERAND_SELECTOR, node.operation - WEFT_NODE_IS_FIRST);
             *(node.operation == WEFT_NODE_IS_TRANSITION ? &self->made.uses_transition
@@ -239,8 +262,7 @@ static void fold_constraints(compiler *self)
 
 static void prefetch(compiler *self, uint32_t *last_read, size_t at, uint32_t operand)
 {
-    unsigned kind = operand % OPERAND_KINDS;
-    if (kind != OPERAND_COLUMN && kind != OPERAND_NEXT) {
+    if (operand % OPERAND_KINDS < OPERAND_COLUMN) {
         return;
     }
     bool cached = last_read[operand] && at - last_read[operand] < STILL_CACHED;
@@ -279,11 +301,10 @@ static void publish(weft_graph *graph, compiler *self, const uint32_t *last_read
         weft_constant(graph, "program", (const uint32_t *)self->code, 4 * self->length, 1);
 }
 
-program weft_compile(weft_graph *graph, const weft_circuit *circuit, size_t columns,
-                     size_t public_count)
+program weft_compile(weft_graph *graph, weft_constraints constraints, size_t columns)
 {
-    const char *problem = check_circuit(circuit, columns, public_count);
-    if (!weft_require(graph, !problem, "quotient", problem)) {
+    const weft_circuit *circuit = constraints.circuit;
+    if (!weft_require_circuit(graph, constraints, columns)) {
         return (program){0};
     }
     size_t room = circuit->node_count + 2;
@@ -294,7 +315,8 @@ program weft_compile(weft_graph *graph, const weft_circuit *circuit, size_t colu
         .spare = calloc(room, sizeof *self.spare),
         .code = calloc(room + circuit->constraint_count, sizeof *self.code),
     };
-    uint32_t *last_read = calloc(columns * OPERAND_KINDS + 1, sizeof *last_read);
+    uint32_t *last_read =
+        calloc(widest_matrix(constraints, columns) * OPERAND_KINDS + 1, sizeof *last_read);
     if (self.values && self.pending && self.spare && self.code && last_read) {
         count_uses(&self);
         place_leaves(&self);

@@ -8,7 +8,6 @@
 #include "weft/ntt.h"
 
 #define WEFT_MAX_POINTS 2
-#define WEFT_MAX_OPENED 8
 #define WEFT_MAX_LOG_FOLD 8
 
 /* Inverts each row, of 1, 4 or 5 columns and any height. Zero stays zero. */
@@ -22,19 +21,25 @@ WEFT_API weft_view weft_powers(weft_graph *graph, weft_field field, weft_view ba
 WEFT_API weft_view weft_fold(weft_graph *graph, weft_domain *domain, weft_view values,
                              weft_view beta, unsigned log_arity);
 
+/* Adds beta^(2^log_arity) times `values` to the result of a fold: how FRI takes in a shorter
+ * codeword. */
+WEFT_API void weft_roll_in(weft_graph *graph, weft_field field, weft_view folded, weft_view values,
+                           weft_view beta, unsigned log_arity);
+
 /* Polynomials of degree below n, by their n values at the field's generator times the subgroup:
  * the first coset of a committed extension. */
 typedef struct weft_opened_matrix {
     weft_view values;
-    unsigned points; /* 1 opens them at zeta; 2 also at zeta times the subgroup's generator */
+    unsigned points; /* 1 opens them at zeta; 2 also at the next row's point */
 } weft_opened_matrix;
 
 typedef struct weft_opening weft_opening;
 
-/* Evaluates matrices of one height outside their domain. */
+/* Evaluates matrices of one height outside their domain. The next row's point is zeta times the
+ * subgroup's generator, squared `log_step` times. */
 WEFT_API const weft_opening *weft_open(weft_graph *graph, weft_domain *domain,
                                        const weft_opened_matrix *matrices, size_t count,
-                                       weft_view zeta);
+                                       weft_view zeta, unsigned log_step);
 
 /* A row for each claim: matrix by matrix, then point by point, then column by column. */
 WEFT_API weft_view weft_opening_claims(const weft_opening *opening);

@@ -10,10 +10,12 @@ typedef struct weft_constraints {
     const weft_circuit *circuit; /* compiled by the call, and not kept */
     weft_view public_values;     /* a column of Montgomery forms; empty if there are none */
     weft_view alpha;
+    weft_view preprocessed, periodic; /* on the rows of the matrix; empty if there are none */
+    size_t later; /* how many of the n constraints follow the circuit's, and are added elsewhere */
 } weft_constraints;
 
 /* The weighted sum over X^n - 1, for a trace of n = 2^log_rows rows, on each row of its extension
- * by the field's generator. */
+ * by the field's generator to any number of cosets. */
 WEFT_API weft_view weft_quotient(weft_graph *graph, weft_domain *domain,
                                  weft_constraints constraints, weft_view extension,
                                  unsigned log_rows);

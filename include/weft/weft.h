@@ -4,7 +4,9 @@
 
 #include "weft/cometbft.h"
 #include "weft/commit.h"
+#include "weft/fill.h"
 #include "weft/fri.h"
+#include "weft/logup.h"
 #include "weft/gkr.h"
 #include "weft/goldilocks.h"
 #include "weft/lattice.h"

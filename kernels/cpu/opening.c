@@ -217,7 +217,7 @@ INLINE void reduce_block(const weft_task *task, size_t first, size_t count, int 
             ext_store(remainders, row, point * (size_t)degree, sum, LANES, degree);
         }
     }
-    size_t offset = 0;
+    size_t offset = opening->first_claim;
     for (unsigned m = 0; m < opening->count; m++) {
         weft_tile matrix = tile_rows(tiles[REDUCE_MATRICES + m], first, count);
         bool twice = opening->matrices[m].points > 1;

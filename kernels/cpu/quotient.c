@@ -117,14 +117,14 @@ static void interpret(interpreter *self)
     }
 }
 
-static void find_selectors(const weft_task *task, weft_tile selectors, size_t first)
+void VARIANT(find_selectors)(const quotient_arguments *program, weft_tile table,
+                             weft_tile selectors, size_t first)
 {
-    const quotient_arguments *program = task->arguments;
     uint32_t *firsts = tile_at(selectors, 0, SELECTOR_FIRST);
     uint32_t *lasts = tile_at(selectors, 0, SELECTOR_LAST);
     uint32_t *transitions = tile_at(selectors, 0, SELECTOR_TRANSITION);
     for (size_t row = 0; row < selectors.rows; row += LANES) {
-        vec from_last = selector_transition(program, task->tiles[QUOTIENT_TABLE], first + row);
+        vec from_last = selector_transition(program, table, first + row);
         vec_store(transitions + row, from_last);
         vec_store(firsts + row, field_multiply(from_last, selector_from_first(program, from_last)));
     }
@@ -145,16 +145,19 @@ static void find_selectors(const weft_task *task, weft_tile selectors, size_t fi
 
 /* The successors of a run of bit-reversed rows are another run, in the same order. Only those of a
  * coset's last run are shuffled, and are copied to `spare`. */
-static void find_next_rows(interpreter *self, const quotient_arguments *program, size_t first,
-                           uint32_t *spare)
+static void find_next_rows(interpreter *self, const quotient_arguments *program, size_t kind,
+                           size_t first, uint32_t *spare)
 {
-    weft_tile next = self->tiles[QUOTIENT_NEXT];
-    weft_tile columns = self->tiles[QUOTIENT_NEXT_COLUMNS];
+    weft_tile next = self->tiles[QUOTIENT_LOCAL + kind - OPERAND_COLUMN];
+    weft_tile listed = self->tiles[QUOTIENT_NEXT_COLUMNS];
+    if (!next.words) {
+        return;
+    }
     size_t runs = next.rows / self->rows;
     size_t run = first / self->rows;
     size_t successor = program->wraps ? next_reversed(run, log2_of(runs)) : run;
-    self->bases[OPERAND_NEXT] = next.words + successor * self->rows;
-    self->strides[OPERAND_NEXT] = next.stride;
+    self->bases[kind] = next.words + successor * self->rows;
+    self->strides[kind] = next.stride;
     if (!program->wraps || run + 1 < runs) {
         return;
     }
@@ -162,14 +165,14 @@ static void find_next_rows(interpreter *self, const quotient_arguments *program,
     for (size_t row = 0; row < self->rows; row++) {
         successors[row] = (uint16_t)next_reversed(row, log2_of(self->rows));
     }
-    for (size_t i = 0; i < columns.rows; i++) {
+    for (size_t i = 0; i < (kind == OPERAND_NEXT ? listed.rows : next.columns); i++) {
+        size_t column = kind == OPERAND_NEXT ? listed.words[i] : i;
         for (size_t row = 0; row < self->rows; row++) {
-            spare[columns.words[i] * self->rows + row] =
-                *tile_at(next, successors[row], columns.words[i]);
+            spare[column * self->rows + row] = *tile_at(next, successors[row], column);
         }
     }
-    self->bases[OPERAND_NEXT] = spare;
-    self->strides[OPERAND_NEXT] = self->rows;
+    self->bases[kind] = spare;
+    self->strides[kind] = self->rows;
 }
 
 static void run_tile(interpreter *self, weft_tile out, uint32_t scale)
@@ -194,7 +197,6 @@ void VARIANT(quotient)(const weft_task *task)
 {
     const quotient_arguments *program = task->arguments;
     weft_tile out = task->tiles[QUOTIENT_OUTPUT];
-    weft_tile local = task->tiles[QUOTIENT_LOCAL];
     uint32_t *scratch = task->scratch;
     weft_tile selectors = take_tile(&scratch, SELECTOR_STRIDE, SELECTORS);
     selectors.rows = size_min(out.rows, INVERSION_ROWS);
@@ -202,16 +204,19 @@ void VARIANT(quotient)(const weft_task *task)
     self.bases[OPERAND_REGISTER] = self.registers =
         take_tile(&scratch, TILE, program->registers).words;
     self.strides[OPERAND_REGISTER] = TILE;
-    self.strides[OPERAND_COLUMN] = local.stride;
+    uint32_t *spare = take_tile(&scratch, TILE, task->tiles[QUOTIENT_NEXT].columns).words;
     self.strides[OPERAND_SELECTOR] = selectors.stride;
     for (size_t first = 0; first < out.rows; first += self.rows) {
         if (first % selectors.rows == 0 && (program->uses_ends || program->uses_transition)) {
-            find_selectors(task, selectors, first);
+            VARIANT(find_selectors)(program, task->tiles[QUOTIENT_TABLE], selectors, first);
         }
-        if (task->tiles[QUOTIENT_NEXT].words) {
-            find_next_rows(&self, program, first, scratch);
+        for (size_t kind = OPERAND_COLUMN; kind < OPERAND_NEXT; kind++) {
+            weft_tile own = task->tiles[QUOTIENT_LOCAL + kind - OPERAND_COLUMN];
+            self.bases[kind] = own.words ? own.words + first : NULL;
+            self.strides[kind] = own.stride;
         }
-        self.bases[OPERAND_COLUMN] = local.words + first;
+        find_next_rows(&self, program, OPERAND_NEXT, first, spare);
+        find_next_rows(&self, program, OPERAND_NEXT_PREPROCESSED, first, scratch);
         self.bases[OPERAND_SELECTOR] = selectors.words + first % selectors.rows;
         run_tile(&self, tile_rows(out, first, self.rows), program->scale);
     }

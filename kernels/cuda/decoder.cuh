@@ -61,17 +61,16 @@ INLINE uint32_t holder_before(const decoder *self, uint32_t number, unsigned ste
 INLINE operand decode_operand(const decoder *self, const weft_tile *tiles, uint32_t code)
 {
     uint32_t index = code / OPERAND_KINDS;
-    switch (code % OPERAND_KINDS) {
-    case OPERAND_COLUMN:
-        return {THIS_ROW, 0, tile_at(tiles[QUOTIENT_LOCAL], 0, index)};
-    case OPERAND_NEXT:
-        return {NEXT_ROW, 0, tile_at(tiles[QUOTIENT_NEXT], 0, index)};
-    case OPERAND_SELECTOR:
-        return {SLOT, index, nullptr};
-    default:
-        bool cached = holder_before(self, index, threadIdx.x) == index;
-        return {cached ? SLOT : SCRATCH, cached ? SELECTORS + index % CACHED : index, nullptr};
+    uint32_t kind = code % OPERAND_KINDS;
+    if (kind >= OPERAND_COLUMN) {
+        return {kind < OPERAND_NEXT ? THIS_ROW : NEXT_ROW, 0,
+                tile_at(tiles[QUOTIENT_LOCAL + (kind - OPERAND_COLUMN)], 0, index)};
     }
+    if (kind == OPERAND_SELECTOR) {
+        return {SLOT, index, nullptr};
+    }
+    bool cached = holder_before(self, index, threadIdx.x) == index;
+    return {cached ? SLOT : SCRATCH, cached ? SELECTORS + index % CACHED : index, nullptr};
 }
 
 INLINE decoded decode(const decoder *self, const weft_tile *tiles, instruction step)

@@ -224,6 +224,7 @@ static __global__ void __launch_bounds__(BLOCK_THREADS)
     ext first = ext_all(tiles[REDUCE_SUMS], 0, degree);
     ext second = ext_all(tiles[REDUCE_SUMS], tiles[REDUCE_SUMS].rows - 1, degree);
     weft_tile powers = tiles[REDUCE_POWERS];
+    powers.words += opening.first_claim;
     ROLLED
     for (unsigned m = 0; m < opening.count; m++) {
         weft_tile matrix = tiles[REDUCE_MATRICES + m];

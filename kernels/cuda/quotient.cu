@@ -80,15 +80,11 @@ INLINE void execute(const interpreter &self, const decoded &step, wide (*sums)[d
 INLINE void find_selectors(const interpreter &self, const quotient_arguments *program)
 {
     EACH_ROW(i) {
-        vec from_last = selector_transition(program, self.tiles[QUOTIENT_TABLE], self.rows[i]);
-        self.slots[SELECTOR_TRANSITION * THREADS].row[i] = from_last;
-        if (program->uses_ends) {
-            vec from_first = selector_from_first(program, from_last);
-            vec inverse = field_invert(field_multiply(from_first, from_last));
-            self.slots[SELECTOR_FIRST * THREADS].row[i] =
-                selector_end(program, inverse, from_first, from_last, program->first_limit);
-            self.slots[SELECTOR_LAST * THREADS].row[i] =
-                selector_end(program, inverse, from_last, from_first, program->last_limit);
+        vec selectors[SELECTORS] = {};
+        selectors_of_row(selectors, program, self.tiles[QUOTIENT_TABLE], self.rows[i]);
+        UNROLL
+        for (unsigned k = 0; k < SELECTORS; k++) {
+            self.slots[k * THREADS].row[i] = selectors[k];
         }
     }
 }

@@ -211,9 +211,35 @@ INLINE characteristic ext_characteristic(ext z, int degree)
     return found;
 }
 
+/* a b + c d */
+INLINE vec field_dot(vec a, vec b, vec c, vec d)
+{
+    return field_reduce(wide_add(wide_multiply(a, b), wide_multiply(c, d)));
+}
+
+/* z(X) z(-X) is some b + c X^2, and that times b - c X^2 lies in the base field. */
+INLINE ext quartic_adjugate(vec *norm, ext z)
+{
+    const vec *a = z.c;
+    vec over_2 = times_small(a[2], OVERFLOW_4);
+    vec over_3 = times_small(a[3], OVERFLOW_4);
+    vec b =
+        field_subtract(field_dot(a[0], a[0], a[2], over_2), field_multiply(a[1] + a[1], over_3));
+    vec c = field_subtract(field_multiply(a[0] + a[0], a[2]), field_dot(a[1], a[1], a[3], over_3));
+    vec less_b = vec_all(MODULUS) - b;
+    vec less_c = vec_all(MODULUS) - c;
+    *norm = field_dot(b, b, times_small(c, OVERFLOW_4), less_c);
+    ext adjugate = {{field_dot(a[0], b, over_2, less_c), field_dot(a[1], less_b, over_3, c),
+                     field_dot(a[2], b, a[0], less_c), field_dot(a[3], less_b, a[1], c)}};
+    return adjugate;
+}
+
 /* Returns n such that 1/z = n / *norm. */
 INLINE ext ext_adjugate(vec *norm, ext z, int degree)
 {
+    if (degree == 4) {
+        return quartic_adjugate(norm, z);
+    }
     characteristic polynomial = ext_characteristic(z, degree);
     *norm = field_negate(polynomial.tail[degree - 1]);
     return polynomial.cofactor[degree - 1];

@@ -83,7 +83,7 @@ INLINE ext claims_weigh(const opening_arguments *opening, weft_tile claims, weft
                         size_t point, size_t first, size_t step, int degree)
 {
     ext sum = ext_of(vec_all(0));
-    size_t offset = 0;
+    size_t offset = opening->first_claim;
     for (unsigned m = 0; m < opening->count; m++) {
         size_t columns = opening->matrices[m].columns;
         for (size_t c = first; point < opening->matrices[m].points && c < columns; c += step) {

@@ -25,4 +25,19 @@ INLINE vec selector_end(const quotient_arguments *program, vec inverse, vec own,
     return vec_select(vec_min(own, vec_all(1)), ratio, vec_all(limit));
 }
 
+/* All that the program uses, with an inversion of their own. */
+INLINE void selectors_of_row(vec *selectors, const quotient_arguments *program, weft_tile table,
+                             size_t row)
+{
+    vec from_last = selectors[SELECTOR_TRANSITION] = selector_transition(program, table, row);
+    if (program->uses_ends) {
+        vec from_first = selector_from_first(program, from_last);
+        vec inverse = field_invert(field_multiply(from_first, from_last));
+        selectors[SELECTOR_FIRST] =
+            selector_end(program, inverse, from_first, from_last, program->first_limit);
+        selectors[SELECTOR_LAST] =
+            selector_end(program, inverse, from_last, from_first, program->last_limit);
+    }
+}
+
 #endif

@@ -29,7 +29,8 @@ static void record(weft_graph *graph, void *context)
 
     weft_phase(graph, "constraints");
     weft_domain *domain = weft_domain_open(graph, info->field, log2_of(rows));
-    weft_constraints constraints = {weft_air_circuit(air), views->public_values, views->alpha};
+    weft_constraints constraints = {weft_air_circuit(air), views->public_values,
+                                    .alpha = views->alpha};
     views->violations =
         weft_output(graph, weft_violations(graph, domain, constraints, trace.values));
 }

@@ -103,7 +103,7 @@ static void prove(recorder *self, unsigned log_cosets)
 
     weft_phase(graph, "quotient");
     weft_constraints constraints = {weft_air_circuit(shape->air), views->public_values,
-                                    views->alpha};
+                                    .alpha = views->alpha};
     weft_view quotient =
         weft_quotient(graph, self->domain, constraints,
                       weft_rows(trace.values, 0, rows << shape->log_chunks), shape->log_rows);
@@ -120,7 +120,7 @@ static void prove(recorder *self, unsigned log_cosets)
         {weft_rows(chunks, 0, rows), 1},
     };
     separate(self, weft_opening_separator(shape));
-    const weft_opening *opening = weft_open(graph, self->domain, opened, 2, views->zeta);
+    const weft_opening *opening = weft_open(graph, self->domain, opened, 2, views->zeta, 0);
     views->claims = weft_output(graph, weft_opening_claims(opening));
     weft_observe(graph, self->channel, views->claims);
     views->batch_witness = grind(self, self->parameters->batch_grinding);

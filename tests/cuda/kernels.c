@@ -102,7 +102,7 @@ Test(cuda_kernels, many_powers_and_many_slices)
         weft_powers(self.graph, self.in.field, challenge, 100000);
         weft_opened_matrix opened = {random_input(&self, 1 << 16, 6), 2};
         weft_open(self.graph, weft_domain_open(self.graph, self.in.field, 16), &opened, 1,
-                  challenge);
+                  challenge, 0);
         finish(&self);
     }
 }

@@ -82,7 +82,7 @@ static matrix chunk_coefficients(const forger *self, number alpha)
     size_t rows = self->of->trace.rows;
     size_t chunks = two_to(self->shape->log_chunks);
     weighted_circuit circuit = {weft_air_circuit(self->of->air), self->of->claim.public_values,
-                                alpha};
+                                .alpha = alpha};
     matrix quotient = plain_quotient(
         in, circuit, evaluated(in, self->coefficients[TREE_TRACE], rows * chunks, in->generator),
         rows, in->generator);

@@ -40,7 +40,7 @@ static const weft_tree *commit_two(size_t rows, size_t other_rows, weft_tree_sha
 static const weft_opening *open_two(size_t other_rows, unsigned points, weft_view zeta)
 {
     weft_opened_matrix opened[] = {{given(8, 1), 1}, {given(other_rows, 2), points}};
-    return weft_open(misused, domain(), opened, 2, zeta);
+    return weft_open(misused, domain(), opened, 2, zeta, 0);
 }
 
 static const weft_channel *channel(weft_view initial)
@@ -53,8 +53,9 @@ static weft_view quotient_of(weft_node node, uint32_t root, weft_view alpha, uns
 {
     weft_node nodes[] = {{.operation = WEFT_NODE_COLUMN}, node};
     weft_circuit circuit = {WEFT_KOALABEAR, nodes, 2, &root, 1};
-    return weft_quotient(misused, domain(), (weft_constraints){&circuit, given(1, 1), alpha},
-                         given(8, 1), log_rows);
+    return weft_quotient(misused, domain(),
+                         (weft_constraints){&circuit, given(1, 1), .alpha = alpha}, given(8, 1),
+                         log_rows);
 }
 
 static const weft_node sum = {.operation = WEFT_NODE_ADD};
@@ -120,7 +121,7 @@ Test(block_errors, fri)
     EXPECT_INVALID(weft_fold(misused, domain(), given(8, 4), given(1, 5), 1), "beta");
     EXPECT_INVALID(weft_fold(misused, domain(), given(8, 4), given(1, 4), 0), "arity");
     EXPECT_INVALID(weft_fold(misused, domain(), given(8, 4), given(1, 4), 4), "arity");
-    EXPECT_INVALID(weft_open(misused, domain(), NULL, 0, given(1, 4)), "from 1 to");
+    EXPECT_INVALID(weft_open(misused, domain(), NULL, 0, given(1, 4), 0), "needs a matrix");
     EXPECT_INVALID(open_two(8, 1, given(1, 3)), "4 or 5");
     EXPECT_INVALID(open_two(4, 1, given(1, 4)), "one height");
     EXPECT_INVALID(open_two(8, 0, given(1, 4)), "1 or 2 points");

@@ -60,6 +60,30 @@ void try_fold(trial *self)
                     evaluated(in, coefficients, coefficients.rows, 1));
 }
 
+void try_roll_in(trial *self)
+{
+    const ring *in = &self->in;
+    unsigned log_arity = random_between(1, WEFT_MAX_LOG_FOLD);
+    matrix before = matrix_random(in, random_size(12), in->degree);
+    matrix values = matrix_random(in, before.rows, in->degree);
+    matrix beta = matrix_random(in, 1, in->degree);
+    note("%zu rows, arity 2^%u", values.rows, log_arity);
+    number weight = number_at(beta, 0);
+    for (unsigned i = 0; i < log_arity; i++) {
+        weight = number_multiply(in, weight, weight);
+    }
+    matrix after = matrix_zero(values.rows, in->degree);
+    for (size_t row = 0; row < values.rows; row++) {
+        number_put(after, row,
+                   number_horner(in, weight, number_at(values, row), number_at(before, row)));
+    }
+    weft_view sums = weft_buffer(self->graph, "folded", values.rows, in->degree);
+    weft_copy(self->graph, sums, trial_elements(self, before));
+    weft_view added = trial_elements(self, values);
+    weft_roll_in(self->graph, in->field, sums, added, trial_elements(self, beta), log_arity);
+    expect_elements(self, "sums", sums, after);
+}
+
 typedef struct opening_sums {
     matrix claims, reduced;
     size_t count;
@@ -81,21 +105,29 @@ static void open_columns(const ring *in, opening_sums *sums, matrix coefficients
     }
 }
 
+/* More than two kernels take. */
+#define MANY_MATRICES 70
+
 void try_open(trial *self)
 {
     const ring *in = &self->in;
     unsigned log_rows = random_between(0, 14);
     unsigned log_blowup = random_between(0, log_rows > 11 ? 1 : 3);
     size_t rows = (size_t)1 << log_rows;
-    size_t count = log_rows < 8 && random_one_in(6) ? WEFT_MAX_OPENED : random_size(1);
+    size_t count =
+        log_rows < 8 && random_one_in(5) ? random_between(30, MANY_MATRICES) : random_size(1);
+    unsigned log_step = log_rows && random_one_in(3);
     matrix zeta = matrix_uniform(in, 1, in->degree);
     matrix alpha = matrix_random(in, 1, in->degree);
     opening_sums sums = {matrix_zero(count * WEFT_MAX_POINTS * 513, in->degree),
                          matrix_zero(rows, in->degree), 0, number_at(alpha, 0), number_of(1)};
     note("2^%u rows, blowup 2^%u", log_rows, log_blowup);
-    weft_opened_matrix opened[WEFT_MAX_OPENED];
+    weft_opened_matrix opened[MANY_MATRICES];
     for (size_t m = 0; m < count; m++) {
-        matrix values = matrix_random(in, rows, random_size(log_rows > 5 ? 14 - log_rows : 9));
+        matrix values = matrix_random(in, rows,
+                                      random_size(count > 8      ? 2
+                                                  : log_rows > 5 ? 14 - log_rows
+                                                                 : 9));
         opened[m].values = trial_elements(self, values);
         opened[m].points = random_between(1, WEFT_MAX_POINTS);
         note("%zu columns at %u points", values.columns, opened[m].points);
@@ -103,12 +135,12 @@ void try_open(trial *self)
         number z = number_at(zeta, 0);
         for (unsigned point = 0; point < opened[m].points; point++) {
             open_columns(in, &sums, coefficients, z);
-            z = number_multiply(in, z, number_of(mod_root(in, rows)));
+            z = number_multiply(in, z, number_of(mod_root(in, rows >> log_step)));
         }
     }
     weft_domain *domain = weft_domain_open(self->graph, in->field, log_rows + log_blowup);
     const weft_opening *opening =
-        weft_open(self->graph, domain, opened, count, trial_elements(self, zeta));
+        weft_open(self->graph, domain, opened, count, trial_elements(self, zeta), log_step);
     expect_elements(
         self, "codeword",
         weft_opening_reduce(self->graph, opening, trial_elements(self, alpha), log_blowup),

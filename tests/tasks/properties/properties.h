@@ -30,6 +30,12 @@
     X(fold, 8)                                                                                     \
     X(open, 6)                                                                                     \
     X(quotient, 8)                                                                                 \
+    X(logup_sums, 3)                                                                               \
+    X(logup_quotient, 3)                                                                           \
+    X(roll_in, 1)                                                                                  \
+    X(randomise, 1)                                                                                \
+    X(mix, 1)                                                                                      \
+    X(rearrange, 2)                                                                                \
     X(violations, 6)                                                                               \
     X(stack, 3)                                                                                    \
     X(count_rows, 3)                                                                               \

@@ -6,6 +6,8 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/cargo-target}
 export WEFT_LIBRARY_DIR=${WEFT_LIBRARY_DIR:-$root/build}
 export WEFT_LIBRARY=$WEFT_LIBRARY_DIR/libweft.so
 export LD_LIBRARY_PATH=$WEFT_LIBRARY_DIR${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+# Stwo's prover uses unstable features of Rust.
+export RUSTC_BOOTSTRAP=stwo
 
 # Puts cargo on the path. If there is none, a private Rust goes into the cache.
 need_rust() {

@@ -1,10 +1,28 @@
 //! What the Rust benchmarks share. `../README.md` gives their arguments and their output.
 
 use std::ops::RangeInclusive;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::time::Instant;
 
 /// Turns that fill caches and let the allocator's pool reach its size.
 pub const WARM_UPS: u64 = 2;
+
+/// A pool that keeps its memory, in huge pages.
+pub const JEMALLOC_OPTIONS: &str =
+    "dirty_decay_ms:-1,muzzy_decay_ms:-1,oversize_threshold:0,thp:always,metadata_thp:always";
+
+/// Starts this program again on the allocator that `WEFT_JEMALLOC` names, if it names one.
+pub fn restart_with_jemalloc() {
+    if let Some(library) = std::env::var_os("WEFT_JEMALLOC") {
+        let error = Command::new(std::env::current_exe().expect("the program has a path"))
+            .args(std::env::args_os().skip(1))
+            .env_remove("WEFT_JEMALLOC")
+            .envs([("LD_PRELOAD", library), ("MALLOC_CONF", JEMALLOC_OPTIONS.into())])
+            .exec();
+        panic!("cannot start again: {error}");
+    }
+}
 
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();

@@ -2,6 +2,8 @@
 
 mod error;
 mod runtime;
+#[cfg(feature = "stwo")]
+pub mod stwo;
 pub mod sys;
 
 pub use error::{Error, ErrorKind, Result};

@@ -21,6 +21,7 @@ static weft_status place_tiles(weft_run *run, weft_error *error)
 {
     const weft_graph *graph = run->plan->graph;
     weft_tile *tile = run->tiles;
+    bool placed = run->warm && !run->plan->info.gpus; /* so that only inputs can have moved */
     for (size_t t = 0; t < graph->task_count; t++) {
         for (size_t i = 0; i < graph->tasks[t].view_count; i++) {
             weft_view view = graph->tasks[t].views[i];
@@ -28,7 +29,10 @@ static weft_status place_tiles(weft_run *run, weft_error *error)
                 return weft_fail(error, WEFT_INVALID, "input '%s' is not bound",
                                  graph->buffers[view.buffer].name);
             }
-            *tile++ = weft_view_tile(graph, view, run->words[view.buffer]);
+            if (!placed || graph->buffers[view.buffer].role == BUFFER_INPUT) {
+                *tile = weft_view_tile(graph, view, run->words[view.buffer]);
+            }
+            tile++;
         }
     }
     return WEFT_OK;

@@ -19,45 +19,73 @@ typedef struct gate_round {
      */
     weft_tile matrices;
     ext_tally tallies[ROUND_SUMS][GROUP_VECTORS];
+    lookahead ahead;
+    table *groups; /* that it goes through */
 } gate_round;
 
-INLINE void absorb_loop(table numerators, table values, size_t gates, const ext_matrix *lambda,
-                        int degree)
+INLINE void absorb_loop(gate_round *self, table numerators, table values, size_t gates, int degree)
 {
-    ext_matrix by = *lambda;
+    ext_matrix by = self->lambda;
+    lookahead ahead = self->ahead;
     for (size_t gate = 0; gate < gates; gate += LANES) {
+        look_ahead(&ahead, gate, degree);
         ext_pair pair = pair_load(numerators, gate, degree, degree);
         ext value = pair_load(values, gate, degree, degree).right;
         pair.right = add_multiple(pair.right, value, degree, &by, degree);
         pair_store(numerators, gate, pair, degree);
     }
+    self->ahead.next = ahead.next;
 }
 
 /* Adds lambda times each gate's second value to its second numerator. */
-SUBROUTINE void absorb_run(const table *numerators, const table *values, size_t gates,
-                           const ext_matrix *lambda)
+SUBROUTINE void absorb_run(gate_round *self, const table *numerators, const table *values,
+                           size_t gates)
 {
-    BY_DEGREE(values->columns, absorb_loop, *numerators, *values, gates, lambda);
+    BY_DEGREE(values->columns, absorb_loop, self, *numerators, *values, gates);
 }
 
-INLINE void product_loop(table out, table numerators, table values, size_t gates, int degree)
+/* The gates of a table, or those of `high` less those of a table. */
+INLINE ext_pair operands_at(table of, table high, size_t gate, int degree)
 {
-    for (size_t gate = 0; gate < gates && numerators.words; gate += LANES) {
-        ext sum = raw_cross(pair_load(numerators, gate, degree, degree),
-                            pair_load(values, gate, degree, degree), degree);
-        table_store(out, gate, sum, degree);
+    ext_pair pair = pair_load(of, gate, degree, degree);
+    if (high.words) {
+        ext_pair other = pair_load(high, gate, degree, degree);
+        pair.left = ext_subtract(other.left, pair.left, degree);
+        pair.right = ext_subtract(other.right, pair.right, degree);
     }
-    for (size_t gate = 0; gate < gates && !numerators.words; gate += LANES) {
-        ext_pair pair = pair_load(values, gate, degree, degree);
-        table_store(out, gate, raw_multiply(pair.left, pair.right, degree), degree);
-    }
+    return pair;
 }
 
-/* The gates' part of degree 2, raw. */
-SUBROUTINE void product_run(const table *out, const table *numerators, const table *values,
+INLINE void product_loop(gate_round *self, const table *numerators, const table *values,
+                         size_t gates, int degree)
+{
+    table out = self->products, low = values[LOW], high = values[HIGH];
+    lookahead ahead = self->ahead;
+    if (numerators[LOW].words) {
+        for (size_t gate = 0; gate < gates; gate += LANES) {
+            look_ahead(&ahead, gate, degree);
+            look_ahead(&ahead, gate, degree);
+            look_ahead(&ahead, gate, degree);
+            ext sum = raw_cross(operands_at(numerators[LOW], numerators[HIGH], gate, degree),
+                                operands_at(low, high, gate, degree), degree);
+            table_store(out, gate, sum, degree);
+        }
+    } else {
+        for (size_t gate = 0; gate < gates; gate += LANES) {
+            look_ahead(&ahead, gate, degree);
+            look_ahead(&ahead, gate, degree);
+            ext_pair pair = operands_at(low, high, gate, degree);
+            table_store(out, gate, raw_multiply(pair.left, pair.right, degree), degree);
+        }
+    }
+    self->ahead.next = ahead.next;
+}
+
+/* The gates' part of degree 2, raw: of the slopes, or if the high halves are absent of the low. */
+SUBROUTINE void product_run(gate_round *self, const table *numerators, const table *values,
                             size_t gates)
 {
-    BY_DEGREE(out->columns, product_loop, *out, *numerators, *values, gates);
+    BY_DEGREE(values->columns, product_loop, self, numerators, values, gates);
 }
 
 INLINE void add_inputs(table out, table values, size_t gates, int degree)
@@ -69,11 +97,14 @@ INLINE void add_inputs(table out, table values, size_t gates, int degree)
 }
 
 INLINE void weigh_loop(ext_tally *tallies, table terms, const uint32_t *matrices, size_t gates,
-                       int degree)
+                       lookahead *shared, int degree)
 {
+    lookahead ahead = *shared;
     for (size_t lane = 0; lane < size_min(gates, GROUP); lane += LANES) {
         ext_tally sum = tallies[lane / LANES];
         for (size_t gate = lane; gate < gates; gate += GROUP) {
+            look_ahead(&ahead, gate, degree);
+            look_ahead(&ahead, gate, degree);
             ext x = table_load(terms, gate, degree, degree);
             EACH_COEFFICIENT(k) {
                 wide dot = wide_zero();
@@ -86,23 +117,24 @@ INLINE void weigh_loop(ext_tally *tallies, table terms, const uint32_t *matrices
         }
         tallies[lane / LANES] = sum;
     }
+    shared->next = ahead.next;
 }
 
 /* Adds a run's terms, times the weights of their groups, to one of the sums. */
 SUBROUTINE void weigh_run(gate_round *self, int sum, const table *terms, size_t first, size_t gates)
 {
     BY_DEGREE(terms->columns, weigh_loop, self->tallies[sum], *terms,
-              self->matrices.words + first % CHUNK / GROUP, gates);
+              self->matrices.words + first % CHUNK / GROUP, gates, &self->ahead);
 }
 
 /* Finds the two halves of a run, after fixing a variable if this is not the first round. */
-static void fetch(table *halves, const gate_round *self, const round_column *column, size_t first,
+INLINE void fetch(table *halves, gate_round *self, const round_column *column, size_t first,
                   size_t gates)
 {
     for (int i = 0; i < HALVES; i++) {
         if (column->fixed[i].words) {
             fix_run(&column->fixed[i], &column->given[i], &column->given[i + HALVES], 2 * first,
-                    2 * gates, &self->challenge);
+                    2 * gates, &self->challenge, &self->ahead);
         }
         halves[i] = table_from(self->shape->round ? column->fixed[i] : column->given[i], 2 * first);
     }
@@ -112,24 +144,30 @@ static void sum_run(gate_round *self, size_t first, size_t gates)
 {
     const gates_arguments *shape = self->shape;
     table values[HALVES], numerators[HALVES];
+    self->ahead.next = self->groups;
+    self->ahead.row = first + RUN_GATES;
     fetch(values, self, &self->tables.values, first, gates);
     fetch(numerators, self, &self->tables.numerators, first, gates);
-    subtract_run(&self->value_slopes, &values[HIGH], &values[LOW], 2 * gates);
-    if (has_numerators(shape->kind)) {
-        for (int i = 0; i < HALVES && shape->round == 1; i++) {
-            absorb_run(&numerators[i], &values[i], gates, &self->lambda);
-        }
-        subtract_run(&self->numerator_slopes, &numerators[HIGH], &numerators[LOW], 2 * gates);
-        if (shape->round == 0) {
-            absorb_run(&self->numerator_slopes, &self->value_slopes, gates, &self->lambda);
-        }
+    for (int i = 0; i < HALVES && has_numerators(shape->kind) && shape->round == 1; i++) {
+        absorb_run(self, &numerators[i], &values[i], gates);
     }
-    product_run(&self->products, &self->numerator_slopes, &self->value_slopes, gates);
+    if (has_numerators(shape->kind) && shape->round == 0) {
+        /* This round writes no table, so only the slopes take lambda in. */
+        subtract_run(&self->value_slopes, &values[HIGH], &values[LOW], 2 * gates, &self->ahead);
+        subtract_run(&self->numerator_slopes, &numerators[HIGH], &numerators[LOW], 2 * gates,
+                     &self->ahead);
+        values[LOW] = self->value_slopes;
+        numerators[LOW] = self->numerator_slopes;
+        values[HIGH].words = numerators[HIGH].words = NULL;
+        absorb_run(self, numerators, values, gates);
+    }
+    product_run(self, numerators, values, gates);
     weigh_run(self, LEADING, &self->products, first, gates);
 
     table terms = self->products;
     if (shape->round) {
-        product_run(&terms, &numerators[LOW], &values[LOW], gates);
+        values[HIGH].words = numerators[HIGH].words = NULL;
+        product_run(self, numerators, values, gates);
     } else {
         terms = table_from(self->tables.values.outputs, first);
     }
@@ -154,6 +192,23 @@ static void pad_column(round_column *column, size_t gates, uint32_t **scratch)
         pad_output(&column->fixed[i], 2 * gates, scratch);
     }
     pad_input(&column->outputs, gates, scratch);
+}
+
+/* In the order in which a run gets to them, and addressed by gates. */
+static table *list_column(table *list, const round_column *column)
+{
+    table *start = list;
+    for (int i = 0; i < HALVES; i++) {
+        list = list_groups(list, column->given[i], RUN_ROWS);
+        list = list_groups(list, column->given[i + HALVES], RUN_ROWS);
+        if (column->fixed[i].words != column->given[i + HALVES].words) {
+            list = list_groups(list, column->fixed[i], RUN_ROWS);
+        }
+    }
+    for (; start < list; start++) {
+        start->spread *= 2;
+    }
+    return list_groups(list, column->outputs, RUN_GATES);
 }
 
 INLINE void sum_chunks(gate_round *self, const weft_tile *tiles, int degree)
@@ -212,9 +267,12 @@ static void gate_sums(const weft_task *task)
     if (shape->round) {
         multiplier_at(&self.challenge, tiles[GATES_CHALLENGE], 0);
     }
-    if (!has_numerators(shape->kind)) {
-        self.numerator_slopes.words = NULL;
-    } else if (shape->round < 2) {
+    self.ahead.end = self.groups = (table *)scratch;
+    if (shape->gates > CHUNK) {
+        self.ahead.end =
+            list_column(list_column(self.groups, &self.tables.values), &self.tables.numerators);
+    }
+    if (has_numerators(shape->kind) && shape->round < 2) {
         multiplier_at(&self.lambda, tiles[GATES_LAMBDA], 0);
     }
     BY_DEGREE(degree, sum_chunks, &self, tiles);

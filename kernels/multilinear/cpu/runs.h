@@ -60,48 +60,68 @@ INLINE void unpad_output(weft_tile tile, const table *padded, size_t rows)
     }
 }
 
-/* Asks for the next run's part of a table, while this one is worked on. */
-INLINE void prefetch_next(table of, size_t row, int terms, int degree)
+/* The groups of rows that the next run takes from memory. Every loop asks for one of them in each
+ * turn, so that memory is busy all the time and not only under the loop that first reads them. */
+typedef struct lookahead {
+    const table *next, *end;
+    size_t row; /* where the next run starts */
+} lookahead;
+
+INLINE void prefetch_group(table of, size_t row, int degree)
 {
-    if (row % PACKED_ROWS == 0) {
-        const uint32_t *words = table_at(of, row, 0) + RUN_ROWS * of.spread;
-        EACH_COEFFICIENT(k) {
-            if (k < terms) {
-                __builtin_prefetch(words + k * of.stride);
-            }
-        }
+    const uint32_t *words = of.words + row * of.spread;
+    EACH_COEFFICIENT(k) {
+        __builtin_prefetch(words + k * of.stride);
     }
 }
 
+INLINE void look_ahead(lookahead *ahead, size_t row, int degree)
+{
+    if (row % PACKED_ROWS == 0 && ahead->next != ahead->end) {
+        prefetch_group(*ahead->next++, ahead->row, degree);
+    }
+}
+
+/* Lists the groups in a table's first `rows` rows, if it is present. Returns the list's new end. */
+INLINE table *list_groups(table *list, table of, size_t rows)
+{
+    of.stride = of.columns > 1 ? of.stride : 0;
+    for (size_t row = 0; of.words && row < rows; row += PACKED_ROWS) {
+        *list++ = table_from(of, row);
+    }
+    return list;
+}
+
 INLINE void fix_loop(table out, table low, table high, size_t rows, const ext_matrix *challenge,
-                     int terms, int degree)
+                     lookahead *shared, int terms, int degree)
 {
     ext_matrix by = *challenge;
+    lookahead ahead = *shared;
     for (size_t row = 0; row < rows; row += LANES) {
-        prefetch_next(low, row, terms, degree);
-        prefetch_next(high, row, terms, degree);
+        look_ahead(&ahead, row, degree);
         ext fixed = interpolate(table_load(low, row, terms, degree),
                                 table_load(high, row, terms, degree), terms, &by, degree);
         table_store(out, row, fixed, degree);
     }
+    shared->next = ahead.next;
 }
 
 INLINE void fix_either(table out, table low, table high, size_t rows, const ext_matrix *challenge,
-                       int degree)
+                       lookahead *ahead, int degree)
 {
     if (low.columns == 1) {
-        fix_loop(out, low, high, rows, challenge, 1, degree);
+        fix_loop(out, low, high, rows, challenge, ahead, 1, degree);
     } else {
-        fix_loop(out, low, high, rows, challenge, degree, degree);
+        fix_loop(out, low, high, rows, challenge, ahead, degree, degree);
     }
 }
 
 /* Fixes a variable, in `rows` rows from `first` on. The output may be one of the halves. */
 SUBROUTINE void fix_run(const table *out, const table *low, const table *high, size_t first,
-                        size_t rows, const ext_matrix *challenge)
+                        size_t rows, const ext_matrix *challenge, lookahead *ahead)
 {
     BY_DEGREE(out->columns, fix_either, table_from(*out, first), table_from(*low, first),
-              table_from(*high, first), rows, challenge);
+              table_from(*high, first), rows, challenge, ahead);
 }
 
 INLINE void prepare_multiplier(ext_matrix *made, weft_tile tile, size_t row, int degree)
@@ -126,21 +146,25 @@ INLINE void linear_loop(table out, table a, table b, size_t rows, bool subtract)
     }
 }
 
-INLINE void subtract_loop(table out, table a, table b, size_t rows, int degree)
+INLINE void subtract_loop(table out, table a, table b, size_t rows, lookahead *shared, int degree)
 {
+    lookahead ahead = *shared;
     for (size_t row = 0; row < rows; row += LANES) {
+        look_ahead(&ahead, row, degree);
         ext difference = ext_subtract(table_load(a, row, degree, degree),
                                       table_load(b, row, degree, degree), degree);
         table_store(out, row, difference, degree);
     }
+    shared->next = ahead.next;
 }
 
-SUBROUTINE void subtract_run(const table *out, const table *a, const table *b, size_t rows)
+SUBROUTINE void subtract_run(const table *out, const table *a, const table *b, size_t rows,
+                             lookahead *ahead)
 {
     if (a->columns == 1) {
         linear_loop(*out, *a, *b, rows, true);
     } else {
-        BY_DEGREE(a->columns, subtract_loop, *out, *a, *b, rows);
+        BY_DEGREE(a->columns, subtract_loop, *out, *a, *b, rows, ahead);
     }
 }
 

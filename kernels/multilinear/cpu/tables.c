@@ -90,7 +90,7 @@ static void fix_one(const weft_task *task)
     pad_output(&out, tile.rows, &scratch);
     ext_matrix challenge;
     multiplier_at(&challenge, task->tiles[FIX_POINT], 0);
-    fix_run(&out, &halves[0], &halves[1], 0, tile.rows, &challenge);
+    fix_run(&out, &halves[0], &halves[1], 0, tile.rows, &challenge, &(lookahead){0});
     unpad_output(tile, &out, tile.rows);
 }
 
@@ -155,16 +155,24 @@ static void fix(const weft_task *task)
     }
 }
 
+INLINE void prefetch_gates(table in, table out, size_t gate, int degree)
+{
+    if (in.words && in.columns > 1) {
+        prefetch_group(in, 2 * gate, degree);
+        prefetch_group(in, 2 * gate + PACKED_ROWS, degree);
+    }
+    if (out.words) {
+        prefetch_group(out, gate, degree);
+    }
+}
+
 INLINE vec evaluate_layer(layer_tables layer, weft_layer_kind kind, size_t gates, int degree)
 {
     vec largest = vec_all(0);
     for (size_t gate = 0; gate < gates; gate += LANES) {
-        UNROLL
-        for (int i = 0; i < 2; i++) {
-            prefetch_next(layer.values, 2 * gate + i * LANES, degree, degree);
-            if (layer.numerators.columns > 1 && layer.numerators.words) {
-                prefetch_next(layer.numerators, 2 * gate + i * LANES, degree, degree);
-            }
+        if (gate % PACKED_ROWS == 0 && gate + RUN_ROWS < gates) {
+            prefetch_gates(layer.values, layer.out_values, gate + RUN_ROWS / 2, degree);
+            prefetch_gates(layer.numerators, layer.out_numerators, gate + RUN_ROWS / 2, degree);
         }
         largest = evaluate_gates(layer, kind, gate, largest, degree);
     }
@@ -219,21 +227,24 @@ SUBROUTINE void multiply_run(table out, table a, table b, size_t rows)
     }
 }
 
-INLINE void dot_loop(ext_tally *total, table a, table b, size_t rows, int degree)
+INLINE void dot_loop(ext_tally *total, table a, table b, size_t rows, lookahead *shared, int degree)
 {
     ext_tally sum = *total;
+    lookahead ahead = *shared;
     for (size_t row = 0; row < rows; row += LANES) {
+        look_ahead(&ahead, row, degree);
         ext_matrix matrix = ext_matrix_of(table_load(b, row, degree, degree), degree);
         tally_add_product(&sum, &matrix, table_load(a, row, degree, degree), false, degree);
     }
     *total = sum;
+    shared->next = ahead.next;
 }
 
 /* Again, b has no more columns than a. */
-SUBROUTINE void dot_run(ext_tally *total, table a, table b, size_t rows)
+SUBROUTINE void dot_run(ext_tally *total, table a, table b, size_t rows, lookahead *ahead)
 {
     if (b.columns > 1) {
-        BY_DEGREE(b.columns, dot_loop, total, a, b, rows);
+        BY_DEGREE(b.columns, dot_loop, total, a, b, rows, ahead);
         return;
     }
     for (size_t k = 0; k < a.columns; k++) {
@@ -262,11 +273,12 @@ typedef struct summation {
     const ext_matrix *challenge; /* or NULL */
     summand tables[WEFT_MAX_SUM_TABLES];
     table ones, partial;
+    lookahead ahead;
     ext_tally (*tallies)[WEFT_MAX_SUM_FACTORS]; /* for each product and point */
 } summation;
 
 /* Takes the factors of the extension first, so that the running product has the most columns. */
-static void add_product(const summation *self, const weft_product *product, const table *operands,
+static void add_product(summation *self, const weft_product *product, const table *operands,
                         ext_tally *sum, size_t rows)
 {
     table factors[WEFT_MAX_SUM_FACTORS] = {[1] = self->ones};
@@ -281,10 +293,10 @@ static void add_product(const summation *self, const weft_product *product, cons
         multiply_run(partial, factors[0], factors[i], rows);
         factors[0] = partial;
     }
-    dot_run(sum, factors[0], factors[last], rows);
+    dot_run(sum, factors[0], factors[last], rows, &self->ahead);
 }
 
-static void sum_run(const summation *self, size_t first, size_t rows)
+static void sum_run(summation *self, size_t first, size_t rows)
 {
     const sum_arguments *sum = self->sum;
     table operands[WEFT_MAX_SUM_TABLES] = {0};
@@ -293,12 +305,12 @@ static void sum_run(const summation *self, size_t first, size_t rows)
             const summand *own = &self->tables[t];
             for (int i = 0; i < 2 && !point && self->challenge; i++) {
                 fix_run(&own->fixed[i], &own->given[i], &own->given[i + 2], first, rows,
-                        self->challenge);
+                        self->challenge, &self->ahead);
             }
             const table *halves = self->challenge ? own->fixed : own->given;
             table low = table_from(halves[0], first), high = table_from(halves[1], first);
             if (point == 1) {
-                subtract_run(&own->slope, &high, &low, rows);
+                subtract_run(&own->slope, &high, &low, rows, &self->ahead);
             } else if (point) {
                 linear_loop(own->beyond, point == 2 ? high : own->beyond, own->slope, rows, false);
             }
@@ -362,12 +374,21 @@ static void round_sums(const weft_task *task)
         vec_store(self.ones.words + row, vec_all(ONE));
     }
     self.tallies = (void *)scratch;
+    table *groups = (table *)(self.tallies + self.sum->product_count);
+    table *end = groups;
+    for (size_t t = 0; tiles[SUM_TABLES].rows > RUN_ROWS && t < self.sum->table_count; t++) {
+        for (int i = 0; i < 6; i++) {
+            const summand *own = &self.tables[t];
+            end = list_groups(end, i < 4 ? own->given[i] : own->fixed[i - 4], RUN_ROWS);
+        }
+    }
     ext sums[WEFT_MAX_SUM_FACTORS] = {0};
     size_t rows = size_max(tiles[SUM_TABLES].rows, FEWEST_ROWS);
     size_t stretch = size_min(rows, (size_t)TALLY_CAPACITY * LANES);
     for (size_t start = 0; start < rows; start += stretch) {
         memset(self.tallies, 0, self.sum->product_count * sizeof *self.tallies);
         for (size_t first = start; first < start + stretch; first += RUN_ROWS) {
+            self.ahead = (lookahead){groups, end, first + RUN_ROWS};
             sum_run(&self, first, size_min(rows, RUN_ROWS));
         }
         BY_DEGREE(out.columns, collect_tallies, sums, &self, tiles[SUM_COEFFICIENTS]);

@@ -217,6 +217,7 @@ INLINE vec field_dot(vec a, vec b, vec c, vec d)
     return field_reduce(wide_add(wide_multiply(a, b), wide_multiply(c, d)));
 }
 
+#ifndef MERSENNE
 /* z(X) z(-X) is some b + c X^2, and that times b - c X^2 lies in the base field. */
 INLINE ext quartic_adjugate(vec *norm, ext z)
 {
@@ -233,13 +234,16 @@ INLINE ext quartic_adjugate(vec *norm, ext z)
                      field_dot(a[2], b, a[0], less_c), field_dot(a[3], less_b, a[1], c)}};
     return adjugate;
 }
+#endif
 
 /* Returns n such that 1/z = n / *norm. */
 INLINE ext ext_adjugate(vec *norm, ext z, int degree)
 {
+#ifndef MERSENNE
     if (degree == 4) {
         return quartic_adjugate(norm, z);
     }
+#endif
     characteristic polynomial = ext_characteristic(z, degree);
     *norm = field_negate(polynomial.tail[degree - 1]);
     return polynomial.cofactor[degree - 1];

@@ -81,8 +81,8 @@ void weft_randomise(weft_graph *graph, weft_generator *generator, weft_view elem
     }
 }
 
-void weft_mix(weft_graph *graph, weft_field field, weft_view sum, weft_view parts,
-              const uint32_t *weights, size_t count)
+void weft_mix_columns(weft_graph *graph, weft_field field, weft_view sum, weft_view parts,
+                      const uint32_t *weights, size_t count)
 {
     uint32_t *words = weft_graph_allocate(graph, count + 1, sizeof *words);
     if (!weft_require_field(graph, field, "mix") ||

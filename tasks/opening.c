@@ -241,7 +241,7 @@ weft_view weft_opening_reduce(weft_graph *graph, const weft_opening *opening, we
     if (groups > 1) {
         weft_view parts = reduced;
         reduced = weft_buffer(graph, "reduced", rows, alpha.columns);
-        weft_mix(graph, field, reduced, parts, ones, groups);
+        weft_mix_columns(graph, field, reduced, parts, ones, groups);
     }
     weft_view extension = weft_buffer(graph, "codeword", rows << log_blowup, alpha.columns);
     weft_extend_coset(graph, opening->domain, extension, reduced, 0);

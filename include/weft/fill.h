@@ -17,8 +17,8 @@ WEFT_API void weft_randomise(weft_graph *graph, weft_generator *generator, weft_
 
 /* `parts` is `count` matrices of the sum's shape, side by side. Writes the sum of their products
  * with canonical weights, or for no parts zeros. */
-WEFT_API void weft_mix(weft_graph *graph, weft_field field, weft_view sum, weft_view parts,
-                       const uint32_t *weights, size_t count);
+WEFT_API void weft_mix_columns(weft_graph *graph, weft_field field, weft_view sum, weft_view parts,
+                               const uint32_t *weights, size_t count);
 
 /* Has each row 2^log_repeats times. */
 WEFT_API weft_view weft_repeat_rows(weft_graph *graph, weft_view matrix, unsigned log_repeats);

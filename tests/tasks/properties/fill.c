@@ -50,8 +50,8 @@ void try_mix(trial *self)
         }
     }
     weft_view found = weft_buffer(self->graph, "sum", sum.rows, sum.columns);
-    weft_mix(self->graph, in->field, found, trial_elements(self, parts), weights.words,
-             weights.rows);
+    weft_mix_columns(self->graph, in->field, found, trial_elements(self, parts), weights.words,
+                     weights.rows);
     expect_elements(self, "sum", found, sum);
 }
 

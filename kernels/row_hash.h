@@ -1,9 +1,13 @@
-/* The hash of a stack's rows, for the host that fills the slots and the kernels that search them.
- */
+/* A hash table of a stack's rows, for the host that fills it and the kernels that search it.
+ *
+ * It has linear probing, a power of two of slots, and some that are NO_ROW. Any other holds the
+ * number of a row, and above that some bits of its hash, which spare most comparisons. */
 #ifndef WEFT_KERNELS_ROW_HASH_H
 #define WEFT_KERNELS_ROW_HASH_H
 
 #include "kernels/lanes/common.h"
+
+#define NO_ROW UINT32_MAX
 
 typedef struct stacked_rows {
     const uint32_t *words;
@@ -11,34 +15,72 @@ typedef struct stacked_rows {
     size_t columns;
 } stacked_rows;
 
-/* Where the search for a row starts, among a number of slots that is a power of two. The key is
- * secret, so that no one can make a table whose rows collide. */
-EVERYWHERE size_t first_slot(stacked_rows stack, size_t row, uint64_t key, size_t slots)
+typedef struct row_slots {
+    const uint32_t *words;
+    size_t count;
+    stacked_rows table;
+} row_slots;
+
+/* Column by column, since the words of one row share a set of the cache. The key is secret, so that
+ * no one can make a table whose rows collide. */
+EVERYWHERE void hash_rows(uint64_t *hashes, stacked_rows stack, size_t first, size_t count,
+                          uint64_t key)
 {
-    uint64_t hash = key;
-    for (size_t c = 0; c < stack.columns; c++) {
-        hash = (hash ^ stack.words[(c << stack.log_rows) + row]) * (key | 1);
-        hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
-        hash ^= hash >> 32;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = key;
     }
-    return hash & (slots - 1);
+    for (size_t c = 0; c < stack.columns; c++) {
+        const uint32_t *words = stack.words + (c << stack.log_rows) + first;
+        for (size_t i = 0; i < count; i++) {
+            uint64_t product = (hashes[i] ^ words[i]) * (key | 1);
+            hashes[i] = product ^ product >> 32;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t product = hashes[i] * 0x9e3779b97f4a7c15;
+        hashes[i] = product ^ product >> 32;
+    }
 }
 
-/* From `slot` on, the first that is empty or names a row of the table that equals this one. */
-EVERYWHERE size_t probe_slots(stacked_rows stack, size_t row, stacked_rows table,
-                              const uint32_t *slots, size_t count, size_t slot)
+/* The top bit stays clear, so no slot that is taken equals NO_ROW. */
+EVERYWHERE uint32_t tag_of(row_slots slots, uint64_t hash)
 {
-    for (; slots[slot] != UINT32_MAX; slot = (slot + 1) & (count - 1)) {
-        size_t c = 0;
-        while (c < stack.columns && stack.words[(c << stack.log_rows) + row] ==
-                                        table.words[(c << table.log_rows) + slots[slot]]) {
-            c++;
-        }
-        if (c == stack.columns) {
-            break;
+    return (uint32_t)(hash >> 33) >> slots.table.log_rows << slots.table.log_rows;
+}
+
+EVERYWHERE uint32_t row_in(row_slots slots, size_t slot)
+{
+    uint32_t word = slots.words[slot];
+    return word == NO_ROW ? NO_ROW : word & ((1U << slots.table.log_rows) - 1);
+}
+
+/* From `slot` on, the first that is empty or has the tag of this hash. */
+EVERYWHERE size_t likely_slot(row_slots slots, uint64_t hash, size_t slot)
+{
+    for (;; slot++) {
+        uint32_t word = slots.words[slot & (slots.count - 1)];
+        if (word == NO_ROW || (word ^ tag_of(slots, hash)) >> slots.table.log_rows == 0) {
+            return slot & (slots.count - 1);
         }
     }
-    return slot;
+}
+
+/* The slot of the table's row that equals this one, or else the empty one where it belongs. */
+EVERYWHERE size_t slot_of(row_slots slots, stacked_rows stack, size_t row, uint64_t hash)
+{
+    for (size_t slot = hash;; slot++) {
+        slot = likely_slot(slots, hash, slot);
+        uint32_t listed = row_in(slots, slot);
+        size_t c = 0;
+        while (listed != NO_ROW && c < stack.columns &&
+               stack.words[(c << stack.log_rows) + row] ==
+                   slots.table.words[(c << slots.table.log_rows) + listed]) {
+            c++;
+        }
+        if (listed == NO_ROW || c == stack.columns) {
+            return slot;
+        }
+    }
 }
 
 #endif

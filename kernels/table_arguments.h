@@ -24,12 +24,11 @@ typedef struct stack_arguments {
 /* fingerprint_rows: the offset plus the weighted sum of a row's columns. */
 enum { FINGERPRINT_OUTPUT, FINGERPRINT_STACK, FINGERPRINT_WEIGHTS, FINGERPRINT_OFFSET };
 
-/* find_rows: for each row, the number of the table's row that equals it, or
- * NO_ROW. The slots are a hash table of such numbers with linear probing, and are never all full.
+/* find_rows: for each row, the number of the table's row that equals it, or NO_ROW. The slots are
+ * those of row_hash.h.
  * count_rows: views are those numbers; how often each occurs, as a Montgomery form; and the place
  * of the first NO_ROW, or NO_ROW. */
 enum { FIND_OUTPUT, FIND_STACK, FIND_TABLE, FIND_SLOTS };
-#define NO_ROW UINT32_MAX
 
 typedef struct row_arguments {
     kernel_target target;

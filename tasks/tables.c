@@ -10,6 +10,8 @@
 #define STACK_COST 40.0
 /* Of one row, which gains nothing from lanes. */
 #define FIND_COST 30.0
+/* Rows whose slots are fetched together. */
+#define INDEXED_ROWS 256
 
 KERNEL_FUNCTIONS(stack_columns)
 KERNEL_FUNCTIONS(fingerprint_rows)
@@ -131,15 +133,19 @@ weft_view weft_fingerprints(weft_graph *graph, weft_field field, row_stack stack
 
 void weft_index_rows(row_index index, const uint32_t *words, row_stack shape, size_t rows)
 {
-    const size_t ahead = 16;
-    stacked_rows table = {words, shape.log_rows, shape.columns};
+    row_slots slots = {index.slots, index.count, {words, shape.log_rows, shape.columns}};
+    uint64_t hashes[INDEXED_ROWS];
     memset(index.slots, 0xff, index.count * sizeof *index.slots);
-    for (size_t row = 0; row < rows; row++) {
-        __builtin_prefetch(index.slots + first_slot(table, size_min(row + ahead, rows - 1),
-                                                    index.key, index.count));
-        size_t slot = probe_slots(table, row, table, index.slots, index.count,
-                                  first_slot(table, row, index.key, index.count));
-        index.slots[slot] = (uint32_t)size_min(index.slots[slot], row);
+    for (size_t first = 0; first < rows; first += INDEXED_ROWS) {
+        size_t count = size_min(INDEXED_ROWS, rows - first);
+        hash_rows(hashes, slots.table, first, count, index.key);
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(index.slots + (hashes[i] & (index.count - 1)), 1, 2);
+        }
+        for (size_t i = 0; i < count; i++) {
+            uint32_t *slot = index.slots + slot_of(slots, slots.table, first + i, hashes[i]);
+            *slot = *slot == NO_ROW ? tag_of(slots, hashes[i]) | (uint32_t)(first + i) : *slot;
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 
 /* So many of a caller's rows stay in the cache while each column is picked out of them. */
 #define STACK_ROWS 256
-#define FIND_ROWS 64
+#define FIND_ROWS 256
 
 static vec stack_block(uint32_t *out, source_column column, size_t first, size_t count,
                        bool montgomery)
@@ -73,30 +73,44 @@ void VARIANT(add_table)(const weft_task *task)
 }
 
 #if LANES == 1
-/* A search misses the caches twice, for the slot and for the row. So a few rows go in step. */
+/* A search misses the caches for its slot and for each column. So many rows go in step: each takes
+ * the first slot that has its tag, and only the few for which that is wrong search on. */
+static void find_block(uint32_t *found, row_slots slots, stacked_rows stack, size_t count,
+                       uint64_t key)
+{
+    uint64_t hashes[FIND_ROWS];
+    uint32_t differences[FIND_ROWS] = {0};
+    hash_rows(hashes, stack, 0, count, key);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(slots.words + (hashes[i] & (slots.count - 1)), 0, 2);
+    }
+    for (size_t i = 0; i < count; i++) {
+        found[i] = row_in(slots, likely_slot(slots, hashes[i], hashes[i]));
+    }
+    size_t last = two_to(slots.table.log_rows) - 1;
+    for (size_t c = 0; c < stack.columns; c++) {
+        const uint32_t *words = stack.words + (c << stack.log_rows);
+        const uint32_t *listed = slots.table.words + (c << slots.table.log_rows);
+        for (size_t i = 0; i < count; i++) {
+            differences[i] |= words[i] ^ listed[found[i] & last];
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (differences[i]) {
+            found[i] = row_in(slots, slot_of(slots, stack, i, hashes[i]));
+        }
+    }
+}
+
 void VARIANT(find_rows)(const weft_task *task)
 {
     const row_arguments *rows = task->arguments;
-    const weft_tile *tiles = task->tiles;
-    const uint32_t *slots = tiles[FIND_SLOTS].words;
-    size_t count = size_min(FIND_ROWS, tiles[FIND_OUTPUT].rows);
-    size_t starts[FIND_ROWS];
-    for (size_t first = 0; first < tiles[FIND_OUTPUT].rows; first += count) {
-        for (size_t i = 0; i < count; i++) {
-            starts[i] = first_slot(searched_rows(rows, tiles), first + i, rows->key,
-                                   tiles[FIND_SLOTS].rows);
-            __builtin_prefetch(slots + starts[i]);
-        }
-        for (size_t c = 0; rows->log_table_rows > 16 && c < rows->columns; c++) {
-            const uint32_t *column = tiles[FIND_TABLE].words + (c << rows->log_table_rows);
-            for (size_t i = 0; i < count; i++) {
-                __builtin_prefetch(column +
-                                   (slots[starts[i]] & (two_to(rows->log_table_rows) - 1)));
-            }
-        }
-        for (size_t i = 0; i < count; i++) {
-            find_row(rows, tiles, first + i, starts[i]);
-        }
+    weft_tile out = task->tiles[FIND_OUTPUT];
+    stacked_rows stack = searched_rows(rows, task->tiles);
+    for (size_t first = 0; first < out.rows; first += FIND_ROWS) {
+        stack.words = task->tiles[FIND_STACK].words + first;
+        find_block(out.words + first, searched_slots(rows, task->tiles), stack,
+                   size_min(FIND_ROWS, out.rows), rows->key);
     }
 }
 

@@ -68,9 +68,11 @@ static __global__ void find_each(const row_arguments rows, const tile_list<4> vi
 {
     size_t row = thread_number();
     if (row < views.tiles[FIND_OUTPUT].rows) {
-        find_row(&rows, views.tiles, row,
-                 first_slot(searched_rows(&rows, views.tiles), row, rows.key,
-                            views.tiles[FIND_SLOTS].rows));
+        stacked_rows stack = searched_rows(&rows, views.tiles);
+        row_slots slots = searched_slots(&rows, views.tiles);
+        uint64_t hash;
+        hash_rows(&hash, stack, row, 1, rows.key);
+        views.tiles[FIND_OUTPUT].words[row] = row_in(slots, slot_of(slots, stack, row, hash));
     }
 }
 

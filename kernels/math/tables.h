@@ -71,12 +71,12 @@ INLINE stacked_rows searched_rows(const row_arguments *rows, const weft_tile *ti
     return stack;
 }
 
-INLINE void find_row(const row_arguments *rows, const weft_tile *tiles, size_t row, size_t slot)
+INLINE row_slots searched_slots(const row_arguments *rows, const weft_tile *tiles)
 {
-    weft_tile slots = tiles[FIND_SLOTS];
-    stacked_rows table = {tiles[FIND_TABLE].words, rows->log_table_rows, rows->columns};
-    tiles[FIND_OUTPUT].words[row] = slots.words[probe_slots(searched_rows(rows, tiles), row, table,
-                                                            slots.words, slots.rows, slot)];
+    row_slots slots = {tiles[FIND_SLOTS].words,
+                       tiles[FIND_SLOTS].rows,
+                       {tiles[FIND_TABLE].words, rows->log_table_rows, rows->columns}};
+    return slots;
 }
 
 INLINE size_t scattered_row(uint32_t place, size_t rows, uint32_t scale)

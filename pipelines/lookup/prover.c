@@ -64,8 +64,9 @@ static void record(weft_graph *graph, void *context)
 static weft_status index_table(row_index *index, const weft_lookup_table *table, weft_error *error)
 {
     padded_shape size = table->shape;
-    index->count = two_to(size.log_rows) * (size.rows <= SPARSE_INDEX_ROWS ? 8 : 2);
-    index->slots = malloc(index->count * sizeof *index->slots);
+    index->count = size_min(two_to(size.log_rows) * (size.rows <= SPARSE_INDEX_ROWS ? 8 : 4),
+                            two_to(WEFT_MAX_VARIABLES + 1));
+    index->slots = weft_lookup_allocate(index->count);
     if (!index->slots || RAND_bytes((uint8_t *)&index->key, sizeof index->key) != 1) {
         return weft_fail(error, WEFT_EXHAUSTED, "no memory or randomness for the table's index");
     }

@@ -61,6 +61,9 @@ static inline weft_gkr_batch lookup_batch(const lookup_shape *shape)
 weft_status weft_lookup_check_range(weft_field field, const weft_trace *matrix, const char *what,
                                     weft_error *error);
 
+/* Memory for words that are read at random, on huge pages if it is large. free() takes it. */
+uint32_t *weft_lookup_allocate(size_t words);
+
 static inline uint32_t trace_word(const weft_trace *matrix, size_t row, size_t column)
 {
     return matrix->values[matrix->layout.column_major ? column * matrix->rows + row

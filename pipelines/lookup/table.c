@@ -1,10 +1,27 @@
 /* A caller's table, padded and in the form of a buffer. */
 #include <stdlib.h>
+#include <sys/mman.h>
 
+#include "pipelines/common/verifier/arithmetic.h"
 #include "pipelines/lookup/shape.h"
 
 /* So many of a caller's rows stay in the cache while each column is picked out of them. */
 #define BLOCK_ROWS 256
+#define HUGE_PAGE ((size_t)2 << 20)
+
+uint32_t *weft_lookup_allocate(size_t words)
+{
+    size_t bytes = words * sizeof(uint32_t);
+    if (bytes < HUGE_PAGE) {
+        return malloc(bytes);
+    }
+    bytes = divide_up(bytes, HUGE_PAGE) * HUGE_PAGE;
+    uint32_t *made = aligned_alloc(HUGE_PAGE, bytes);
+    if (made) {
+        (void)madvise(made, bytes, MADV_HUGEPAGE);
+    }
+    return made;
+}
 
 weft_status weft_lookup_check_range(weft_field field, const weft_trace *matrix, const char *what,
                                     weft_error *error)
@@ -26,13 +43,14 @@ weft_status weft_lookup_check_range(weft_field field, const weft_trace *matrix, 
 /* Padding with a row that the table has admits no other. */
 static void fill(weft_lookup_table *table, const weft_trace *given)
 {
+    const arithmetic in = arithmetic_of(table->field, LOOKUP_DEGREE);
+    uint32_t factor = given->layout.montgomery ? in.one : weft_to_montgomery(table->field, in.one);
     size_t height = two_to(table->shape.log_rows);
     for (size_t first = 0; first < height; first += BLOCK_ROWS) {
         for (size_t column = 0; column < given->columns; column++) {
             for (size_t row = first; row < size_min(first + BLOCK_ROWS, height); row++) {
                 uint32_t word = trace_word(given, row < given->rows ? row : 0, column);
-                table->words[column * height + row] =
-                    given->layout.montgomery ? word : weft_to_montgomery(table->field, word);
+                table->words[column * height + row] = base_multiply(&in, word, factor);
             }
         }
     }
@@ -52,7 +70,7 @@ weft_status weft_lookup_table_create(weft_lookup_table **table, weft_field field
         return status;
     }
     weft_lookup_table *made = malloc(sizeof *made);
-    uint32_t *words = malloc((shape.columns << shape.log_rows) * sizeof *words);
+    uint32_t *words = weft_lookup_allocate(shape.columns << shape.log_rows);
     if (!made || !words) {
         free(made);
         free(words);

@@ -103,32 +103,44 @@ static weft_status check_multiplicities(verifier *self)
     return status ? status : open_side(self, SIDE_TABLE, aim_at(self, SIDE_TABLE));
 }
 
-/* The table's stack at the point. Its weights are products from two short tables. */
+/* The table's stack at the point: runs of rows are combined in vectors, and then one run's rows. */
 static weft_status check_table(verifier *self)
 {
     const arithmetic *in = &self->in;
     const weft_lookup_table *table = self->shape->table;
     unsigned variables = table->shape.log_columns + table->shape.log_rows;
-    unsigned low = (unsigned)size_min(table->shape.log_rows, size_max(variables / 2, 10));
+    unsigned low =
+        (unsigned)size_min(table->shape.log_rows, size_max(variables / 2, log2_of(VECTOR_ROWS)));
     unsigned high = variables - low;
+    size_t rows = two_to(low);
+    size_t runs = table->shape.columns << (table->shape.log_rows - low);
     element point[WEFT_MAX_VARIABLES];
     aim_at(self, SIDE_TABLE);
     for (size_t i = 0; i < variables; i++) {
         point[i] = element_in(in, self->point, i);
     }
-    element *inner = malloc((two_to(low) + two_to(high)) * sizeof *inner);
-    if (!inner) {
+    element *eq = malloc(size_max(rows, two_to(high)) * sizeof *eq);
+    uint32_t *words = malloc((runs + rows) * LOOKUP_DEGREE * sizeof *words);
+    if (!eq || !words) {
+        free(eq);
+        free(words);
         return weft_fail(self->error, WEFT_EXHAUSTED, "out of memory for the verifier");
     }
-    element *outer = inner + two_to(low);
-    eq_table(in, outer, point, high);
-    eq_table(in, inner, point + high, low);
-    element value = {{0}};
-    for (size_t i = 0; i < table->shape.columns << (table->shape.log_rows - low); i++) {
-        element run = weigh_words(in, inner, table->words + (i << low), two_to(low));
-        value = element_horner(in, outer[i], run, value);
+    weft_tile weights = {words, runs, runs, LOOKUP_DEGREE};
+    weft_tile combined = {words + runs * LOOKUP_DEGREE, rows, rows, LOOKUP_DEGREE};
+    eq_table(in, eq, point, high);
+    for (size_t i = 0; i < runs; i++) {
+        element_put(weights, i, eq[i]);
     }
-    free(inner);
+    (rows < VECTOR_ROWS ? in->scalar : in->vector)
+        ->combine(combined, (weft_tile){table->words, rows, rows, runs}, weights);
+    eq_table(in, eq, point + high, low);
+    element value = {{0}};
+    for (size_t i = 0; i < rows; i++) {
+        value = element_horner(in, eq[i], element_at(combined, i), value);
+    }
+    free(eq);
+    free(words);
     return require(self, is_fingerprint(self, SIDE_TABLE, value), "the sum is over another table");
 }
 

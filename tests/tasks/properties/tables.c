@@ -88,6 +88,8 @@ void try_count_rows(trial *self)
     }
     matrix slots = matrix_zero(2 * listed.rows, 1);
     row_index index = {slots.words, slots.rows, (uint64_t)random_word() << 32 | random_word()};
+    /* A poor key makes rows collide, even in their tags. */
+    index.key = random_one_in(3) ? 0 : index.key;
     weft_index_rows(index, stacked(listed, table.log_rows).words, table, listed.rows);
     values.table = trial_words(self, stacked(looked, values.log_rows));
     table.table = trial_words(self, stacked(listed, table.log_rows));

@@ -86,7 +86,7 @@ Test(oracle, unsuitable_arguments, .init = misuse_set_up, .fini = misuse_tear_do
     expect_refused(WEFT_INVALID, "canonical columns");
     weft_opened_matrix opened = {weft_input(misused, "given", 8, 1), 1};
     weft_open(misused, weft_goldilocks_domain_open(misused, 3), &opened, 1,
-              weft_input(misused, "zeta", 1, 4));
+              weft_input(misused, "zeta", 1, 4), 0);
     expect_refused(WEFT_INVALID, "does not work over Goldilocks");
     weft_hash_rows(misused, weft_goldilocks_hasher_open(misused),
                    weft_input(misused, "given", 3, 1));

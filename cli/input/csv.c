@@ -144,9 +144,10 @@ static void on_row_end(int terminator, void *context)
         }
         reader->pass.status =
             weft_fail(reader->pass.error, WEFT_INVALID,
-                      "the %s has %zu of the %s's %zu columns, and lacks %s",
+                      "the %s has %zu of the %s's %zu columns, and lacks %s%s",
                       reader->kind == HEADER ? "header" : "row", reader->filled, owner_of(reader),
-                      reader->columns, column_label(reader->read, reader->wanted, missing).text);
+                      reader->columns, reader->wanted.count ? "" : "column ",
+                      column_label(reader->read, reader->wanted, missing).text);
     }
     reader->read->trace.rows += reader->kind == VALUES;
     reader->kind = VALUES;

@@ -1,9 +1,10 @@
 /* The top of a CSV whose columns are not known: titles, a header, and the first row of values.
  *
- * A row of words could also be data that has gone wrong, such as "N/A". So only the last one is the
- * header, and those above it must look like titles. */
+ * A row of words could also be data that has gone wrong, such as "unknown". So only the last one is
+ * the header, and those above it must look like titles. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/input/csv_lines.h"
 
@@ -23,6 +24,22 @@ typedef struct survey {
     const char *values; /* where they start */
 } survey;
 
+/* What programs write for a value that they lack is no name, and neither is a full-width digit. */
+static bool is_value(const char *text)
+{
+    static const char *const absent[] = {"nan",  "inf",  "infinity", "na",  "n/a",
+                                         "#n/a", "null", "none",     "<na>"};
+    for (size_t i = 0; i < sizeof absent / sizeof *absent; i++) {
+        if (strcasecmp(text, absent[i]) == 0) {
+            return true;
+        }
+    }
+    bool spreadsheet_error =
+        text[0] == '#' && isupper((unsigned char)text[1]) && strchr("!?", text[strlen(text) - 1]);
+    bool wide_digit = strncmp(text, "\xef\xbc", 2) == 0 && (unsigned char)text[2] - 0x90U < 10;
+    return starts_number(text[0]) || spreadsheet_error || wide_digit;
+}
+
 static void on_cell(void *cell, size_t length, void *context)
 {
     survey *self = context;
@@ -32,7 +49,7 @@ static void on_cell(void *cell, size_t length, void *context)
         return;
     }
     if (self->row.filled++ == 0) {
-        self->in_values = starts_number(text[0]);
+        self->in_values = is_value(text);
         self->values = self->pass.cursor;
         self->row = (text_row){self->pass.line, position, .filled = 1,
                                .prose = text[0] == '#' || strchr(text, ' ')};
@@ -95,7 +112,7 @@ static const char *header_problem(text_row header, text_row values)
     }
     return header.end == values.end ? NULL
                                     : "it is taken for the header, but the row of values after it "
-                                      "has another number of cells";
+                                      "has another number of cells; if it is a title, remove it";
 }
 
 weft_status csv_survey(trace_file *read, csv_pass *values, size_t *skipped)

@@ -48,13 +48,17 @@ static const char *read_integer(void *target, const char *text)
     return NULL;
 }
 
-static const char *read_height(void *target, const char *text)
+static const char *read_heights(void *target, const char *text)
 {
-    int rows;
-    if (read_integer(&rows, text) || rows == 0 || (rows & (rows - 1))) {
-        return "a number of rows that is a power of two, such as 1024";
+    height_list *list = target;
+    for (char *end = NULL; !end || *end; text = end + 1) {
+        unsigned long rows = strtoul(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || (*end && *end != ',') || rows == 0 ||
+            rows > INT_MAX || (rows & (rows - 1)) || list->count == WEFT_AIR_MAX_TABLES) {
+            return "a number of rows that is a power of two for each table, such as 1024,256";
+        }
+        list->rows[list->count++] = rows;
     }
-    *(size_t *)target = (size_t)rows;
     return NULL;
 }
 
@@ -135,13 +139,16 @@ static const option_kind kinds[] = {
      "divide every height by 2^N (default: to suit the machine)"},
     {OPTIONS_PUBLIC, "public", "V,V,...", read_text, AT(public_values),
      "the public values, or @FILE to read them"},
-    {OPTIONS_ROWS, "rows", "N", read_height, AT(rows), "accept only this height"},
+    {OPTIONS_ROWS, "rows", "N,N,...", read_heights, AT(heights),
+     "accept only these heights of the tables"},
     {OPTIONS_COMMITMENT, "commitment", "HEX", read_text, AT(commitment),
      "of the values, as `weft lookup commit` prints it"},
     {OPTIONS_HASH, "hash", "NAME", read_hash, AT(parameters.hash),
      "blake3 (default), poseidon2 or poseidon2-16"},
     {OPTIONS_PARAMETERS | OPTIONS_SECURITY, "security", "BITS", read_integer,
      AT(parameters.security), "the least conjectured security (default 100)"},
+    {OPTIONS_PARAMETERS, "proven", NULL, read_flag, AT(parameters.proven),
+     "apply --security to the proven bound instead"},
     {OPTIONS_PARAMETERS, "transcript", "NAME", read_hash, AT(parameters.transcript),
      "the transcript's hash, of the trees' family"},
     {OPTIONS_PARAMETERS, "extension-degree", "N", read_integer, AT(parameters.extension_degree),
@@ -156,6 +163,8 @@ static const option_kind kinds[] = {
      "commit to 2^N digests of each tree"},
     {OPTIONS_PARAMETERS, "queries", "N", read_integer, AT(parameters.queries),
      "the number of FRI queries"},
+    {OPTIONS_PARAMETERS, "lookup-grinding", "BITS", read_integer, AT(parameters.lookup_grinding),
+     "work before the lookups' challenges"},
     {OPTIONS_PARAMETERS, "ood-grinding", "BITS", read_integer, AT(parameters.ood_grinding),
      "work before the out-of-domain point"},
     {OPTIONS_PARAMETERS, "batch-grinding", "BITS", read_integer, AT(parameters.batch_grinding),

@@ -36,6 +36,11 @@ typedef struct vote_options {
     const char *chain_id, *validators_hash, *trusted, *trusting_period, *trust_level, *now;
 } vote_options;
 
+typedef struct height_list {
+    size_t rows[WEFT_AIR_MAX_TABLES];
+    size_t count;
+} height_list;
+
 typedef struct command_line {
     char **operands;
     size_t operand_count;
@@ -46,8 +51,8 @@ typedef struct command_line {
     weft_field field;
     int log_rows; /* or WEFT_AUTO */
     int shrink;   /* or WEFT_AUTO */
-    size_t rows;
     vote_options votes;
+    height_list heights;
     weft_runtime_options runtime;
     weft_stark_parameters parameters;
 } command_line;

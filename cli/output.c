@@ -9,7 +9,7 @@
 
 #include "cli/input/file.h"
 
-#define MAX_OPEN 3
+#define MAX_OPEN 8
 
 /* The names of the temporary files; a free one is empty. */
 static char temporaries[MAX_OPEN][PATH_MAX];

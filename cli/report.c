@@ -20,20 +20,46 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-void report_shape(invocation *call, const weft_air *air, size_t rows)
+static json_t *report_table(const invocation *call, const weft_table_info *info, size_t rows)
+{
+    say(call, "%s%s%s%zu row%s x %zu column%s over %s; %zu constraint%s of degree up to %u",
+        *info->name ? "table     " : "trace     ", info->name, *info->name ? ": " : "", rows,
+        plural(rows), info->columns, plural(info->columns), weft_field_describe(info->field)->name,
+        info->constraints, plural(info->constraints), info->degree);
+    if (info->interactions) {
+        say(call, "; %zu lookup%s", info->interactions, plural(info->interactions));
+    }
+    say(call, "\n");
+    return json_pack("{s:I, s:I, s:I, s:i, s:I}", "rows", (json_int_t)rows, "columns",
+                     (json_int_t)info->columns, "constraints", (json_int_t)info->constraints,
+                     "degree", (int)info->degree, "lookups", (json_int_t)info->interactions);
+}
+
+void report_shape(invocation *call, const weft_air *air, const size_t *rows)
 {
     const weft_air_info *info = weft_air_describe(air);
-    const char *field = weft_field_describe(info->field)->name;
-    say(call, "trace     %zu row%s x %zu column%s over %s; %zu constraint%s of degree up to %u\n",
-        rows, plural(rows), info->columns, plural(info->columns), field, info->constraints,
-        plural(info->constraints), info->degree);
-    answer(call, "{s:s, s:I, s:I, s:I, s:i}", "field", field, "rows", (json_int_t)rows, "columns",
-           (json_int_t)info->columns, "constraints", (json_int_t)info->constraints, "degree",
-           (int)info->degree);
+    json_t *tables = json_array();
+    json_t *heights = json_array();
+    for (size_t t = 0; t < info->tables; t++) {
+        const weft_table_info *table = weft_table_describe(weft_air_table(air, t));
+        json_t *described = report_table(call, table, rows[t]);
+        if (info->tables == 1) {
+            json_object_update(call->answer, described);
+        }
+        json_object_set_new(described, "name", text_to_json(table->name));
+        json_array_append_new(tables, described);
+        json_array_append_new(heights, json_integer((json_int_t)rows[t]));
+    }
+    if (info->tables > 1) {
+        json_object_set(call->answer, "rows", heights);
+    }
+    json_decref(heights);
+    answer(call, "{s:s, s:b, s:o}", "field", weft_field_describe(info->field)->name, "hiding",
+           !info->witness_public, "tables", tables);
 }
 
 weft_status report_parameters(invocation *call, weft_stark_parameters *parameters,
-                              const weft_air *air, size_t rows)
+                              const weft_air *air, const size_t *rows)
 {
     weft_security security;
     weft_status status = weft_stark_resolve(parameters, &security, air, rows, call->error);
@@ -44,8 +70,9 @@ weft_status report_parameters(invocation *call, weft_stark_parameters *parameter
     say(call, "protocol  %s trees, extension degree %d, blowup %d, arity %d, %d quer%s\n", hash,
         parameters->extension_degree, 1 << parameters->log_blowup, 1 << parameters->max_log_arity,
         parameters->queries, parameters->queries == 1 ? "y" : "ies");
-    say(call, "security  %u bits conjectured, %u bits proven\n", security.conjectured,
-        security.proven);
+    say(call, "security  %u bits conjectured, %u bits proven; the witness is %s\n",
+        security.conjectured, security.proven,
+        weft_air_describe(air)->witness_public ? "public" : "hidden");
     const struct {
         const char *key;
         int value;
@@ -60,6 +87,9 @@ weft_status report_parameters(invocation *call, weft_stark_parameters *parameter
         {"batch_grinding", parameters->batch_grinding},
         {"commit_grinding", parameters->commit_grinding},
         {"query_grinding", parameters->query_grinding},
+        {"lookup_grinding", parameters->lookup_grinding},
+        {"random_codewords", parameters->random_codewords},
+        {"salts", parameters->salts},
     };
     json_t *members = json_pack("{s:s, s:s}", "hash", hash, "transcript",
                                 weft_hash_name((weft_hash)parameters->transcript));

@@ -11,11 +11,11 @@ typedef struct size_text {
 /* Such as "1.5 MiB". */
 size_text format_size(size_t bytes);
 
-void report_shape(invocation *call, const weft_air *air, size_t rows);
+void report_shape(invocation *call, const weft_air *air, const size_t *rows);
 
 /* Resolves the parameters, and reports them with their security levels. */
 weft_status report_parameters(invocation *call, weft_stark_parameters *parameters,
-                              const weft_air *air, size_t rows);
+                              const weft_air *air, const size_t *rows);
 
 void report_machine(invocation *call, const weft_machine *machine);
 

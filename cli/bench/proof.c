@@ -60,8 +60,8 @@ static weft_status prove(void *context, const weft_observer *observer, weft_erro
     proving *self = context;
     const statement *claimed = &self->bench->claimed;
     weft_proof_free(&self->proof);
-    return weft_stark_prove(&self->proof, self->prover, &self->bench->trace, claimed->public_values,
-                            claimed->public_count, observer, error);
+    weft_witness witness = {&self->bench->trace, 1, claimed->public_values, claimed->public_count};
+    return weft_stark_prove(&self->proof, self->prover, &witness, observer, error);
 }
 
 weft_status time_proof(timing *result, weft_runtime *runtime, const proof_bench *bench,
@@ -69,10 +69,9 @@ weft_status time_proof(timing *result, weft_runtime *runtime, const proof_bench 
 {
     const weft_air *air = bench->claimed.air;
     const weft_stark_claim claim = {bench->claimed.public_values, bench->claimed.public_count,
-                                    bench->trace.rows};
+                                    .rows = &bench->trace.rows};
     proving self = {.bench = bench};
-    weft_status status = weft_stark_prover_create(&self.prover, runtime, air, claim.rows,
-                                                  bench->trace.layout, NULL, error);
+    weft_status status = weft_stark_prover_create(&self.prover, runtime, air, NULL, error);
     if (status == WEFT_OK) {
         status = time_work(result, prove, &self, error);
     }

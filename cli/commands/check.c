@@ -1,4 +1,4 @@
-/* weft check: does a trace satisfy an AIR? */
+/* weft check: do traces satisfy an AIR? */
 #include "cli/job.h"
 #include "cli/monitor.h"
 #include "cli/report.h"
@@ -7,7 +7,7 @@ static weft_status describe_plan(invocation *call, const trace_job *job)
 {
     weft_plan *plan = NULL;
     weft_status status = weft_air_check_plan(&plan, job->runtime, job->claimed.air,
-                                             job->trace->rows, job->trace->layout, call->error);
+                                             job->witness.traces, call->error);
     if (status == WEFT_OK) {
         status = report_plan(call, plan, weft_runtime_machine(job->runtime));
     }
@@ -21,14 +21,14 @@ static weft_status check(invocation *call, const trace_job *job)
     if (status != WEFT_OK || call->line.dry_run) {
         return status;
     }
-    const statement *claimed = &job->claimed;
     run_monitor monitor;
     monitor_start(&monitor, call);
-    status = weft_air_check(job->runtime, claimed->air, job->trace, claimed->public_values,
-                            claimed->public_count, &monitor.observer, call->error);
+    status = weft_air_check(job->runtime, job->claimed.air, &job->witness, &monitor.observer,
+                            call->error);
     status = monitor_finish(&monitor, job_blame_trace(call, status));
     if (status == WEFT_OK) {
-        say(call, "ok: every constraint holds on every row\n");
+        say(call, "ok: every constraint holds on every row%s\n",
+            weft_air_describe(job->claimed.air)->batched ? ", and every bus is balanced" : "");
     }
     return status;
 }

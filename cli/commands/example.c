@@ -6,12 +6,12 @@
 #include "cli/output.h"
 #include "cli/report.h"
 
-enum { AIR_FILE, TRACE_FILE, PUBLIC_FILE, FILE_COUNT };
+enum { AIR_FILE, PUBLIC_FILE, TRACE_FILE, FILE_COUNT = TRACE_FILE + EXAMPLE_PARTS };
 
 static const example *find_example(const char *name)
 {
     static const example *const examples[] = {&fibonacci_example, &poseidon2_example,
-                                              &keccak_example, NULL};
+                                              &keccak_example, &vm_example, NULL};
     const example *const *each = examples;
     while (*each && strcmp((*each)->name, name) != 0) {
         each++;
@@ -35,11 +35,16 @@ static weft_status check_space(const char *folder, size_t bytes, weft_error *err
 static weft_status write_files(char paths[FILE_COUNT][PATH_MAX], invocation *call,
                                const example *chosen, example_writer writer)
 {
-    static const char *const extensions[FILE_COUNT] = {"air", "npy", "public"};
+    const char *extensions[FILE_COUNT] = {"air", "public", "npy"};
+    size_t count = TRACE_FILE + 1;
+    for (size_t part = 0; part < EXAMPLE_PARTS && chosen->parts[part]; part++) {
+        extensions[TRACE_FILE + part] = chosen->parts[part];
+        count = TRACE_FILE + part + 1;
+    }
     const char *folder = call->line.output;
     output_file files[FILE_COUNT] = {0};
     weft_status status = WEFT_OK;
-    for (size_t index = 0; index < FILE_COUNT && status == WEFT_OK; index++) {
+    for (size_t index = 0; index < count && status == WEFT_OK; index++) {
         char name[NAME_MAX];
         (void)snprintf(name, sizeof name, "%s.%s", chosen->name, extensions[index]);
         status = output_open_in(&files[index], paths[index], folder, name, call->error);
@@ -48,10 +53,36 @@ static weft_status write_files(char paths[FILE_COUNT][PATH_MAX], invocation *cal
         writer.air = files[AIR_FILE].stream;
         writer.trace = files[TRACE_FILE].stream;
         writer.public_values = files[PUBLIC_FILE].stream;
+        for (size_t index = TRACE_FILE; index < count; index++) {
+            writer.parts[index - TRACE_FILE] = files[index].stream;
+        }
         write_trace_header(&writer);
         write_example(&writer, chosen);
     }
-    return output_finish(files, FILE_COUNT, status, call->error);
+    return output_finish(files, count, status, call->error);
+}
+
+static void report_files(invocation *call, char paths[FILE_COUNT][PATH_MAX], const char *name,
+                         const example_writer *writer)
+{
+    say(call, "wrote %s, %s (%zu x %zu, %s)", paths[AIR_FILE], paths[TRACE_FILE], writer->rows,
+        writer->columns, format_size(writer->rows * writer->columns * sizeof(uint32_t)).text);
+    for (size_t index = TRACE_FILE + 1; index < FILE_COUNT && *paths[index]; index++) {
+        say(call, ", %s", paths[index]);
+    }
+    say(call, " and %s\nnext: weft prove %s", paths[PUBLIC_FILE], paths[AIR_FILE]);
+    json_t *traces = json_array();
+    for (size_t index = TRACE_FILE; index < FILE_COUNT && *paths[index]; index++) {
+        if (strcmp(strrchr(paths[index], '.'), ".npy") == 0) {
+            say(call, " %s", paths[index]);
+            json_array_append_new(traces, text_to_json(paths[index]));
+        }
+    }
+    say(call, " --public @%s -o %s.proof\n", paths[PUBLIC_FILE], name);
+    answer(call, "{s:o, s:o, s:o, s:o, s:s, s:I, s:I}", "air", text_to_json(paths[AIR_FILE]),
+           "trace", text_to_json(paths[TRACE_FILE]), "traces", traces, "public",
+           text_to_json(paths[PUBLIC_FILE]), "field", weft_field_describe(writer->field)->name,
+           "rows", (json_int_t)writer->rows, "columns", (json_int_t)writer->columns);
 }
 
 weft_status run_example(invocation *call)
@@ -63,7 +94,7 @@ weft_status run_example(invocation *call)
     }
     if (!chosen) {
         return weft_fail(call->error, WEFT_INVALID,
-                         "there is no example `%s`: choose fibonacci, poseidon2, keccak or votes",
+                         "there is no example `%s`: choose fibonacci, poseidon2, keccak, vm or votes",
                          line->operands[0]);
     }
     const weft_field_info *field = weft_field_describe(line->field);
@@ -77,7 +108,7 @@ weft_status run_example(invocation *call)
                              .rows = (size_t)1 << log_rows,
                              .columns = chosen->columns(line->field)};
     size_t bytes = writer.rows * writer.columns * sizeof(uint32_t);
-    char paths[FILE_COUNT][PATH_MAX];
+    char paths[FILE_COUNT][PATH_MAX] = {""};
     weft_status status = output_make_folder(line->output, call->error);
     if (status == WEFT_OK) {
         status = check_space(line->output, bytes, call->error);
@@ -86,14 +117,7 @@ weft_status run_example(invocation *call)
         status = write_files(paths, call, chosen, writer);
     }
     if (status == WEFT_OK) {
-        say(call, "wrote %s, %s (%zu x %zu, %s) and %s\n", paths[AIR_FILE], paths[TRACE_FILE],
-            writer.rows, writer.columns, format_size(bytes).text, paths[PUBLIC_FILE]);
-        say(call, "next: weft prove %s %s --public @%s -o %s.proof\n", paths[AIR_FILE],
-            paths[TRACE_FILE], paths[PUBLIC_FILE], chosen->name);
-        answer(call, "{s:o, s:o, s:o, s:s, s:I, s:I}", "air", text_to_json(paths[AIR_FILE]),
-               "trace", text_to_json(paths[TRACE_FILE]), "public", text_to_json(paths[PUBLIC_FILE]),
-               "field", field->name, "rows", (json_int_t)writer.rows, "columns",
-               (json_int_t)writer.columns);
+        report_files(call, paths, chosen->name, &writer);
     }
     return status;
 }

@@ -6,7 +6,16 @@
 
 static weft_status verify(invocation *call, const statement *claimed, const input_file *proof)
 {
-    const weft_stark_claim claim = {claimed->public_values, claimed->public_count, call->line.rows};
+    const height_list *pinned = &call->line.heights;
+    size_t tables = weft_air_describe(claimed->air)->tables;
+    if (pinned->count && pinned->count != tables) {
+        return weft_fail(call->error, WEFT_INVALID,
+                         "%s has %zu table%s, but --rows gives %zu height%s",
+                         call->line.operands[0], tables, tables == 1 ? "" : "s", pinned->count,
+                         pinned->count == 1 ? "" : "s");
+    }
+    const weft_stark_claim claim = {claimed->public_values, claimed->public_count,
+                                    .rows = pinned->rows};
     weft_proof_info info;
     double start = seconds_now();
     weft_status status =

@@ -1,19 +1,66 @@
 #include "cli/input/statement.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/input/element.h"
-#include "cli/input/file.h"
+#include "cli/input/trace.h"
 
-static weft_status read_air(weft_air **air, const char *path, weft_error *error)
+/* The file of preprocessed columns that was read last. */
+typedef struct preprocessed_file {
+    const command_line *line;
+    char path[2 * PATH_MAX];
+    trace_file read;
+} preprocessed_file;
+
+static const char *listed_name(const void *names, size_t column)
+{
+    return ((const char *const *)names)[column];
+}
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return other && stat(one, &first) == 0 && stat(other, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static weft_status read_preprocessed(weft_trace *values, void *context, const weft_air_file *file,
+                                     weft_error *error)
+{
+    preprocessed_file *last = context;
+    const command_line *line = last->line;
+    const char *air = line->operands[0];
+    const char *slash = file->path[0] == '/' ? NULL : strrchr(air, '/');
+    trace_free(&last->read);
+    (void)snprintf(last->path, sizeof last->path, "%.*s%s", slash ? (int)(slash + 1 - air) : 0, air,
+                   file->path);
+    weft_status status = matrix_read(
+        &last->read, last->path,
+        (column_set){file->field, file->columns, listed_name, (const void *)file->names}, error);
+    *values = last->read.trace;
+    if (is_same_file(last->path, line->output) || is_same_file(last->path, line->dot) ||
+        is_same_file(last->path, line->timeline)) {
+        return weft_fail(error, WEFT_INVALID, "%s is an input, and will not be overwritten",
+                         last->path);
+    }
+    return status;
+}
+
+static weft_status read_air(weft_air **air, const command_line *line, weft_error *error)
 {
     input_file file;
-    weft_status status = file_open(&file, path, error);
+    preprocessed_file last = {.line = line};
+    weft_status status = file_open(&file, line->operands[0], error);
     if (status == WEFT_OK) {
-        status = weft_air_parse(air, file.bytes, file.size, path, error);
+        status = weft_air_parse_with(air, file.bytes, file.size, file.path, read_preprocessed,
+                                     &last, error);
     }
+    trace_free(&last.read);
     file_close(&file);
     return status;
 }
@@ -111,7 +158,7 @@ static weft_status add_public(statement *read, const char *name, const char *opt
 weft_status statement_read(statement *read, const command_line *line, weft_error *error)
 {
     *read = (statement){0};
-    weft_status status = read_air(&read->air, line->operands[0], error);
+    weft_status status = read_air(&read->air, line, error);
     if (status != WEFT_OK || (line->dry_run && !line->public_values)) {
         return status;
     }

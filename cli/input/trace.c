@@ -44,16 +44,17 @@ weft_status matrix_read(trace_file *read, const char *path, column_set wanted, w
     return status;
 }
 
-static const char *air_column(const void *air, size_t column)
+static const char *table_column(const void *table, size_t column)
 {
-    return weft_air_column_name(air, column);
+    return weft_table_column_name(table, column);
 }
 
-weft_status trace_read(trace_file *read, const char *path, const weft_air *air, weft_error *error)
+weft_status trace_read(trace_file *read, const char *path, const weft_table *table,
+                       weft_error *error)
 {
-    const weft_air_info *info = weft_air_describe(air);
-    weft_status status =
-        matrix_read(read, path, (column_set){info->field, info->columns, air_column, air}, error);
+    const weft_table_info *info = weft_table_describe(table);
+    weft_status status = matrix_read(
+        read, path, (column_set){info->field, info->columns, table_column, table}, error);
     size_t rows = read->trace.rows;
     if (status == WEFT_OK && (rows & (rows - 1))) {
         return weft_fail(error, WEFT_INVALID,

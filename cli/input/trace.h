@@ -30,8 +30,9 @@ typedef struct trace_file {
  * left for the library to check against the modulus. */
 weft_status matrix_read(trace_file *read, const char *path, column_set wanted, weft_error *error);
 
-/* The same for the columns of an AIR, and a height that is a power of two. */
-weft_status trace_read(trace_file *read, const char *path, const weft_air *air, weft_error *error);
+/* The same for the columns of a table, and a height that is a power of two. */
+weft_status trace_read(trace_file *read, const char *path, const weft_table *table,
+                       weft_error *error);
 
 /* Also after a failure to read. */
 void trace_free(trace_file *read);

@@ -1,4 +1,7 @@
-/* The STARK of Plonky3's p3-uni-stark, over its two-adic FRI commitment scheme. */
+/* The STARKs of Plonky3's p3-uni-stark and p3-batch-stark, over its two-adic FRI commitment scheme
+ * or the hiding one. The AIR says which: see weft_air_info.
+ *
+ * Wherever a call takes `rows`, it is an array with the height of each table. */
 #ifndef WEFT_STARK_H
 #define WEFT_STARK_H
 
@@ -12,10 +15,14 @@
 #define WEFT_MAX_CAP_HEIGHT 16
 #define WEFT_MAX_QUERIES 4096
 #define WEFT_MAX_FINAL_WORK (1U << 23) /* the queries times the final length */
+#define WEFT_MIN_SALTS 4
+#define WEFT_MAX_SALTS 16
+#define WEFT_MAX_RANDOM_CODEWORDS 16
 
 /* Each int may be WEFT_AUTO. Weft chooses those to reach `security`, and never changes the rest. */
 typedef struct weft_stark_parameters {
-    unsigned security; /* the least conjectured bits; 0 accepts any level */
+    unsigned security; /* the least level, in bits; 0 accepts any */
+    bool proven;       /* that is the proven level, and not the conjectured one */
     weft_hash hash;    /* of the trees */
     int transcript;    /* a weft_hash of the same family; by default the same hash */
     int extension_degree;
@@ -24,10 +31,14 @@ typedef struct weft_stark_parameters {
     int log_final_length;
     int cap_height;
     int queries;
-    int ood_grinding; /* bits of work before the out-of-domain point */
+    int lookup_grinding; /* bits of work before the lookups' challenges */
+    int ood_grinding;    /* before the out-of-domain point */
     int batch_grinding;
     int commit_grinding;
     int query_grinding;
+    /* These two are 0 for a public witness. */
+    int random_codewords; /* columns added to each matrix; at least the extension's degree */
+    int salts;            /* elements added to each matrix's part of a leaf, in every tree */
     weft_round_constants constants;
     /* What the transcript starts with; see weft_transcript_seed. NULL means weft_stark_seed's
      * digest. A Plonky3 verifier with a fresh challenger needs "" and 0. */
@@ -35,7 +46,7 @@ typedef struct weft_stark_parameters {
     size_t seed_size;
 } weft_stark_parameters;
 
-/* BLAKE3, WEFT_DEFAULT_SECURITY bits, and everything else left to Weft. */
+/* BLAKE3, WEFT_DEFAULT_SECURITY conjectured bits, and everything else left to Weft. */
 WEFT_API weft_stark_parameters weft_stark_defaults(void);
 
 /* Whole bits, as Plonky3's calculator gives them. */
@@ -44,11 +55,12 @@ typedef struct weft_security {
     unsigned proven;
 } weft_security;
 
-/* Fills in every WEFT_AUTO for a trace of this height, and checks the height and every range. A
- * level that cannot be reached is WEFT_INVALID, and the message gives the one that can. `security`
- * may be NULL, which saves working out the proven level. */
+/* Fills in every WEFT_AUTO for traces of these heights, and checks the heights and every range. A
+ * level that cannot be reached is WEFT_INVALID, and the message gives the one that can; so is a
+ * table too short to hide, with the height that would do. `security` may be NULL, which saves
+ * working out the proven level. */
 WEFT_API weft_status weft_stark_resolve(weft_stark_parameters *parameters, weft_security *security,
-                                        const weft_air *air, size_t rows, weft_error *error);
+                                        const weft_air *air, const size_t *rows, weft_error *error);
 
 #define WEFT_SEED_SIZE 32
 
@@ -66,33 +78,65 @@ typedef struct weft_proof {
 
 WEFT_API void weft_proof_free(weft_proof *proof);
 
-/* A plan for one AIR, height and layout. The AIR and the runtime must outlive it. */
+/* Proves one AIR at any heights. It commits to the preprocessed columns once, and keeps the plans
+ * for the heights and layouts that it has met last. Threads may share it. The AIR and the runtime
+ * must outlive it. */
 typedef struct weft_stark_prover weft_stark_prover;
 
-/* `parameters` may be NULL, and is copied with all that it points to. */
+/* `parameters` may be NULL, and is copied with all that it points to. It is resolved for each set
+ * of heights. */
 WEFT_API weft_status weft_stark_prover_create(weft_stark_prover **prover, weft_runtime *runtime,
-                                              const weft_air *air, size_t rows, weft_layout layout,
+                                              const weft_air *air,
                                               const weft_stark_parameters *parameters,
                                               weft_error *error);
 WEFT_API void weft_stark_prover_destroy(weft_stark_prover *prover);
-WEFT_API const weft_plan *weft_stark_prover_plan(const weft_stark_prover *prover);
 
-/* Threads may share a prover. A trace that breaks the AIR gives no proof, but WEFT_REJECTED with
- * the message of weft_air_check. `observer` may be NULL. */
+#define WEFT_DEFAULT_KEPT_PLANS 8
+
+/* Keeps at most this many plans, and at least one, besides those that are running. */
+WEFT_API void weft_stark_prover_keep(weft_stark_prover *prover, size_t plans);
+
+typedef struct weft_stark_prover_info {
+    size_t plans_kept, plans_made;
+    size_t keys_made;
+} weft_stark_prover_info;
+
+WEFT_API weft_stark_prover_info weft_stark_prover_describe(weft_stark_prover *prover);
+
+/* Plans ahead for traces of these heights and layouts; their values are not read. `plan` may be
+ * NULL. It lasts until the prover plans for other traces. */
+WEFT_API weft_status weft_stark_prover_plan(const weft_plan **plan, weft_stark_prover *prover,
+                                            const weft_trace *traces, weft_error *error);
+
+/* The commitment to an AIR's preprocessed columns, and the parameters that it depends on. Weft's
+ * salts in it are zeros. */
+typedef struct weft_stark_key {
+    const uint32_t *cap; /* digest after digest; NULL if there are no such columns */
+    size_t digests;
+    weft_hash hash;
+    int log_blowup, salts;
+} weft_stark_key;
+
+/* The key of proofs at these heights. It lasts as long as the prover. */
+WEFT_API weft_status weft_stark_prover_key(weft_stark_key *key, weft_stark_prover *prover,
+                                           const size_t *rows, weft_error *error);
+
+/* A witness that breaks the AIR gives no proof, but WEFT_REJECTED with the message of
+ * weft_air_check. `observer` may be NULL. */
 WEFT_API weft_status weft_stark_prove(weft_proof *proof, weft_stark_prover *prover,
-                                      const weft_trace *trace, const uint32_t *public_values,
-                                      size_t public_count, const weft_observer *observer,
+                                      const weft_witness *witness, const weft_observer *observer,
                                       weft_error *error);
 
 /* What a verifier brings to a proof, besides the AIR. */
 typedef struct weft_stark_claim {
     const uint32_t *public_values;
     size_t public_count;
-    size_t rows; /* 0 accepts any height that the AIR allows */
+    const size_t *rows; /* NULL, or 0 for one table, accepts any height that the AIR allows */
+    const weft_stark_key *key; /* trusted; with NULL the verifier computes it from the AIR */
 } weft_stark_claim;
 
 typedef struct weft_proof_info {
-    size_t rows;
+    size_t rows[WEFT_AIR_MAX_TABLES];
     weft_stark_parameters parameters;
 } weft_proof_info;
 
@@ -108,7 +152,7 @@ WEFT_API weft_status weft_stark_verify(weft_proof_info *info, const weft_air *ai
                                        const weft_stark_parameters *parameters, weft_error *error);
 
 /* The same for Plonky3's bare bytes. These name no parameters, so each WEFT_AUTO is resolved as a
- * prover would for the proof's height. */
+ * prover would for the proof's heights. */
 WEFT_API weft_status weft_stark_verify_bare(weft_proof_info *info, const weft_air *air,
                                             const uint8_t *bytes, size_t size,
                                             const weft_stark_claim *claim,

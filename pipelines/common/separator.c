@@ -105,7 +105,7 @@ static void hash_steps(uint8_t *digest, const protocol *self)
     int used = snprintf(line, sizeof line, "Plonky3 Fiat-Shamir Transcript (%zu interactions)\n",
                         self->step_count);
     weft_keccak_update(&hash, line, (size_t)used);
-    int digits = 1 + (self->step_count > 10) + (self->step_count > 100);
+    int digits = 1 + (self->step_count > 10) + (self->step_count > 100) + (self->step_count > 1000);
     for (size_t i = 0; i < self->step_count; i++) {
         protocol_step next = self->steps[i];
         if (next.content == STEP_BITS || next.content == STEP_UNIFORM_BITS) {

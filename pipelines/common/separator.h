@@ -7,8 +7,8 @@
 #include "weft/field.h"
 
 /* A pipeline's own limits must keep it within these. A number takes 12 bytes. */
-#define SEPARATOR_STEPS 512
-#define SEPARATOR_INSTANCE_BYTES 3600
+#define SEPARATOR_STEPS 4096
+#define SEPARATOR_INSTANCE_BYTES 49152
 
 /* The length of a step that is one value. */
 #define STEP_SCALAR SIZE_MAX

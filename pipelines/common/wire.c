@@ -67,29 +67,49 @@ void weft_wire_fixed(wire *self, size_t expected, const char *what)
     }
 }
 
-void weft_wire_words(wire *self, uint32_t **array, size_t first, size_t count, bool elements,
-                     const char *what)
+void weft_wire_reserve(wire *self, uint32_t **array, size_t count, const char *what)
 {
-    if (!has_bytes(self, count, sizeof(uint32_t), what) || !has_room(self, count, what)) {
+    if (self->in && has_room(self, count, what)) {
+        *array = self->storage;
+        self->storage += count;
+    }
+}
+
+static void move_words(wire *self, uint32_t *array, size_t first, size_t count, bool elements,
+                       const char *what)
+{
+    if (!has_bytes(self, count, sizeof(uint32_t), what) || !count) {
         return;
     }
-    if (self->out && count) {
-        memcpy(self->out + self->position, *array + first, count * sizeof(uint32_t));
+    if (self->out) {
+        memcpy(self->out + self->position, array + first, count * sizeof(uint32_t));
     }
     if (self->in) {
-        *array = first ? *array : self->storage;
-        memcpy(self->storage, self->in + self->position, count * sizeof(uint32_t));
+        memcpy(array + first, self->in + self->position, count * sizeof(uint32_t));
         uint32_t largest = 0;
-        for (size_t i = 0; i < count; i++) {
-            largest = self->storage[i] > largest ? self->storage[i] : largest;
+        for (size_t i = first; i < first + count; i++) {
+            largest = array[i] > largest ? array[i] : largest;
         }
         if (elements && largest >= weft_field_describe(self->field)->modulus) {
             self->status =
                 weft_fail(self->error, WEFT_REJECTED, "%s: a value outside the field", what);
         }
-        self->storage += count;
     }
     self->position += count * sizeof(uint32_t);
+}
+
+void weft_wire_part(wire *self, uint32_t *array, size_t first, size_t count, const char *what)
+{
+    move_words(self, array, first, count, true, what);
+}
+
+void weft_wire_words(wire *self, uint32_t **array, size_t first, size_t count, bool elements,
+                     const char *what)
+{
+    uint32_t *room = *array;
+    weft_wire_reserve(self, &room, count, what);
+    *array = first ? *array : room;
+    move_words(self, *array, first, count, elements, what);
 }
 
 void weft_wire_vector(wire *self, uint32_t **array, size_t first, size_t count, size_t size,
@@ -106,10 +126,7 @@ void weft_wire_digests(wire *self, uint32_t **array, size_t count, const char *w
         weft_wire_words(self, array, 0, words, weft_hash_is_poseidon2(self->hash), what);
         return;
     }
-    if (self->in && has_room(self, words, what)) {
-        *array = self->storage;
-        self->storage += words;
-    }
+    weft_wire_reserve(self, array, words, what);
     for (size_t i = 0; i < words && !self->status; i += 2) {
         uint64_t number = 0;
         if (self->in) {

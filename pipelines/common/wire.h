@@ -27,6 +27,11 @@ void weft_wire_fixed(wire *self, size_t expected, const char *what);
 void weft_wire_words(wire *self, uint32_t **array, size_t first, size_t count, bool elements,
                      const char *what);
 
+/* For an array of elements whose parts come in another order: gives it room when reading, and then
+ * takes each part. */
+void weft_wire_reserve(wire *self, uint32_t **array, size_t count, const char *what);
+void weft_wire_part(wire *self, uint32_t *array, size_t first, size_t count, const char *what);
+
 /* A vector of items of `size` elements each. */
 void weft_wire_vector(wire *self, uint32_t **array, size_t first, size_t count, size_t size,
                       const char *what);

@@ -52,7 +52,7 @@ static void take_siblings(collector *self, tree_proof *proof, size_t tree, weft_
 
 static size_t most_words(const stark_shape *shape)
 {
-    size_t words = (shape->claims + shape->final_length) * shape->degree + 3;
+    size_t words = (shape->claims + shape->final_length + shape->info->tables) * shape->degree + 4;
     for (size_t t = 0; t < shape->tree_count; t++) {
         const tree_shape *tree = &shape->trees[t];
         words += 1 + tree->cap * WEFT_DIGEST_WORDS +
@@ -71,13 +71,26 @@ weft_status weft_stark_collect(stark_proof *proof, const weft_run *run, const st
         free(self.nodes);
         return weft_fail(error, WEFT_EXHAUSTED, "out of memory for the proof");
     }
-    proof->claims = take_rows(&self, views->claims);
+    proof->claims = self.next;
+    for (size_t m = 0; m < shape->matrix_count; m++) {
+        const matrix_shape *own = &shape->trees[0].matrices[m];
+        take_rows(&self, weft_rows(views->claims[own->log_height], own->first_power,
+                                   own->columns * own->points));
+    }
+    proof->totals = self.next;
+    for (size_t t = 0; t < shape->info->tables; t++) {
+        take_rows(&self, views->totals[t]);
+    }
+    proof->lookup_witness = take_rows(&self, views->lookup_witness);
     proof->final_polynomial = take_rows(&self, views->final_polynomial);
     proof->ood_witness = take_rows(&self, views->ood_witness);
     proof->batch_witness = take_rows(&self, views->batch_witness);
     proof->query_witness = take_rows(&self, views->query_witness);
     for (size_t t = 0; t < shape->tree_count; t++) {
         tree_proof *tree = &proof->trees[t];
+        if (!shape->trees[t].cap) {
+            continue;
+        }
         tree->cap = take_rows(&self, views->trees[t].cap);
         tree->witness = take_rows(&self, views->trees[t].witness);
         tree->values = take_leaves(&self, t, weft_run_read(run, views->trees[t].answers.values));

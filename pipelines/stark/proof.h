@@ -7,9 +7,9 @@
 #include "pipelines/stark/shape.h"
 
 typedef struct tree_proof {
-    uint32_t *cap;
+    uint32_t *cap;     /* that of the preprocessed columns is the key's, and is not sent */
     uint32_t *witness; /* of the work after a FRI commitment */
-    /* For each query the leaf. Of a FRI leaf, the queried element is left out. */
+    /* For each query the leaf, with its salts. Of a FRI leaf, the queried element is left out. */
     uint32_t *values;
     /* The digests that the leaves do not give: level by level, from left to right. */
     uint32_t *siblings;
@@ -19,8 +19,9 @@ typedef struct tree_proof {
 typedef struct stark_proof {
     tree_proof trees[MAX_TREES];
     uint32_t *claims;
+    uint32_t *totals; /* of the lookups of each table that has any */
     uint32_t *final_polynomial;
-    uint32_t *ood_witness, *batch_witness, *query_witness;
+    uint32_t *lookup_witness, *ood_witness, *batch_witness, *query_witness;
     uint32_t *storage; /* of all the above; free it */
 } stark_proof;
 
@@ -35,7 +36,8 @@ size_t weft_place_in_leaf(const stark_shape *shape, size_t tree, uint32_t index)
 
 tree_queries weft_queries_of(const stark_shape *shape, size_t tree, const uint32_t *indices);
 
-#define PROOF_HEADER_BYTES 20
+/* A header has these, and one for each table. */
+#define PROOF_HEADER_BYTES 22
 
 /* Writes the header and Plonky3's bytes. */
 weft_status weft_proof_encode(weft_proof *encoded, const stark_shape *shape, stark_proof *proof,
@@ -45,14 +47,14 @@ weft_status weft_proof_encode(weft_proof *encoded, const stark_shape *shape, sta
 weft_status weft_proof_decode(stark_proof *proof, const stark_shape *shape, const uint8_t *bytes,
                               size_t size, weft_error *error);
 
-/* The height that Plonky3's bytes claim, or 0. */
-size_t weft_proof_rows(const uint8_t *bytes, size_t size);
+/* Finds the heights that Plonky3's bytes claim. False if they end otherwise. */
+bool weft_proof_rows(size_t *rows, const weft_air *air, const uint8_t *bytes, size_t size);
 
 void weft_header_encode(uint8_t *header, const stark_shape *shape);
 
-/* Fills in the hash and each WEFT_AUTO of info->parameters, and rejects what differs from the rest.
- */
-weft_status weft_header_decode(weft_proof_info *info, weft_field field, const uint8_t *bytes,
-                               size_t size, weft_error *error);
+/* Fills in the heights, the hash and each WEFT_AUTO of info->parameters, and rejects what differs
+ * from the rest. */
+weft_status weft_header_decode(weft_proof_info *info, const weft_air_info *air,
+                               const uint8_t *bytes, size_t size, weft_error *error);
 
 #endif

@@ -1,126 +1,221 @@
-/* A prover's lifetime, and one proof from its trace to its bytes. */
+/* A prover's lifetime, and the plans and keys that it keeps. */
+#include "pipelines/stark/prover.h"
+
 #include <stdlib.h>
+#include <string.h>
 
-#include "pipelines/stark/inputs.h"
-#include "pipelines/stark/record.h"
-#include "pipelines/stark/verifier/verifier.h"
+#include "pipelines/stark/security.h"
 
-struct weft_stark_prover {
-    weft_runtime *runtime;
-    stark_shape shape; /* what its parameters point to is in the graph, and is not read again */
-    stark_views views;
-    weft_plan *plan;
-};
-
-static void record(weft_graph *graph, void *context)
+static void keep_constants(const weft_poseidon2_constants **given, weft_poseidon2_constants *room)
 {
-    weft_stark_prover *prover = context;
-    weft_stark_record(&prover->views, graph, &prover->shape, prover->views.trace.layout);
+    if (*given) {
+        *room = **given;
+        *given = room;
+    }
 }
 
 weft_status weft_stark_prover_create(weft_stark_prover **prover, weft_runtime *runtime,
-                                     const weft_air *air, size_t rows, weft_layout layout,
-                                     const weft_stark_parameters *parameters, weft_error *error)
+                                     const weft_air *air, const weft_stark_parameters *parameters,
+                                     weft_error *error)
 {
     *prover = NULL;
-    if (!weft_air_describe(air)->witness_public) {
-        return weft_fail(
-            error, WEFT_INVALID,
-            "the witness is secret, and Weft makes no hiding proofs; if nothing in the "
-            "trace is secret, add the line 'witness public' to the AIR");
+    weft_stark_parameters given = parameters ? *parameters : weft_stark_defaults();
+    weft_status status = weft_parameters_check(&given, weft_air_describe(air), error);
+    if (status) {
+        return status;
     }
-    weft_stark_prover *made = calloc(1, sizeof *made);
+    size_t seed_size = given.seed ? given.seed_size : 0;
+    weft_stark_prover *made =
+        seed_size < SIZE_MAX / 2 ? calloc(1, sizeof *made + seed_size + 1) : NULL;
     if (!made) {
         return weft_fail(error, WEFT_EXHAUSTED, "out of memory for a prover");
     }
-    made->runtime = runtime;
-    weft_stark_parameters defaults = weft_stark_defaults();
-    weft_status status =
-        weft_shape_create(&made->shape, air, rows, parameters ? parameters : &defaults, error);
-    made->views.trace.layout = layout;
-    status = status ? status : weft_plan_record(&made->plan, runtime, record, made, error);
-    if (status) {
-        free(made);
-        return status;
-    }
+    *made = (weft_stark_prover){runtime, air, given, .most_plans = WEFT_DEFAULT_KEPT_PLANS};
+    pthread_mutex_init(&made->lock, NULL);
+    made->parameters.seed = given.seed ? memcpy(made->seed, given.seed, seed_size) : NULL;
+    keep_constants(&made->parameters.constants.width_16, &made->constants[0]);
+    keep_constants(&made->parameters.constants.width_24, &made->constants[1]);
     *prover = made;
     return WEFT_OK;
 }
 
+static void destroy_plan(stark_plan *plan)
+{
+    weft_plan_destroy(plan->plan);
+    weft_shape_destroy(&plan->shape);
+    free(plan);
+}
+
+/* Drops the plans past the first few, unless they are in use. */
+static void trim(weft_stark_prover *prover, size_t kept)
+{
+    size_t place = 0;
+    for (stark_plan **link = &prover->plans; *link; place++) {
+        stark_plan *plan = *link;
+        if (place < kept || plan->users) {
+            link = &plan->older;
+        } else {
+            *link = plan->older;
+            destroy_plan(plan);
+            prover->info.plans_kept--;
+        }
+    }
+}
+
 void weft_stark_prover_destroy(weft_stark_prover *prover)
 {
-    if (prover) {
-        weft_plan_destroy(prover->plan);
-        free(prover);
+    if (!prover) {
+        return;
     }
+    trim(prover, 0);
+    while (prover->keys) {
+        prover_key *key = prover->keys;
+        prover->keys = key->next;
+        weft_key_destroy(key);
+    }
+    pthread_mutex_destroy(&prover->lock);
+    free(prover);
 }
 
-const weft_plan *weft_stark_prover_plan(const weft_stark_prover *prover)
+void weft_stark_prover_keep(weft_stark_prover *prover, size_t plans)
 {
-    return prover->plan;
+    pthread_mutex_lock(&prover->lock);
+    trim(prover, prover->most_plans = size_max(1, plans));
+    pthread_mutex_unlock(&prover->lock);
 }
 
-static element read_challenge(const weft_run *run, weft_view view)
+weft_stark_prover_info weft_stark_prover_describe(weft_stark_prover *prover)
 {
-    return element_at(weft_run_read(run, view), 0);
+    pthread_mutex_lock(&prover->lock);
+    weft_stark_prover_info info = prover->info;
+    pthread_mutex_unlock(&prover->lock);
+    return info;
 }
 
-/* Every committed polynomial has a low degree by construction, so a trace that breaks the AIR shows
- * in the verifier's check at zeta alone. */
-static weft_status run_proof(stark_proof *proof, const weft_stark_prover *prover, air_inputs inputs,
-                             const weft_observer *observer, weft_error *error)
+/* NULL without preprocessed columns. The lock is held. */
+static weft_status find_key(prover_key **key, weft_stark_prover *prover, const stark_shape *shape,
+                            weft_error *error)
 {
-    const stark_views *views = &prover->views;
-    weft_run *run = NULL;
-    weft_status status = weft_run_open(&run, prover->plan, error);
-    if (!status) {
-        status = weft_inputs_run(run, inputs, views->trace.input, views->public_values,
-                                 views->largest, observer, error);
+    *key = prover->keys;
+    while (*key && !weft_key_suits(&(*key)->digest, shape)) {
+        *key = (*key)->next;
     }
-    status = status ? status : weft_stark_collect(proof, run, views, &prover->shape, error);
-    if (!status) {
-        status = weft_check_constraints(&prover->shape, proof->claims, inputs.public_values,
-                                        read_challenge(run, views->alpha),
-                                        read_challenge(run, views->zeta), error);
+    if (*key || !shape->trees[TREE_PREPROCESSED].count) {
+        return WEFT_OK;
     }
-    weft_run_close(run);
+    weft_status status = weft_key_create(key, prover->runtime, shape, error);
+    if (*key) {
+        (*key)->next = prover->keys;
+        prover->keys = *key;
+        prover->info.keys_made++;
+    }
     return status;
 }
 
-static weft_status accept_shape(const weft_stark_prover *prover, const weft_trace *trace,
-                                weft_error *error)
+weft_status weft_stark_prover_key(weft_stark_key *key, weft_stark_prover *prover,
+                                  const size_t *rows, weft_error *error)
 {
-    weft_source planned = prover->views.trace;
-    if (trace->rows != planned.rows) {
-        return weft_fail(error, WEFT_INVALID, "the trace has %zu rows, and the prover is for %zu",
-                         trace->rows, planned.rows);
+    stark_shape shape;
+    prover_key *found = NULL;
+    weft_status status = weft_shape_create(&shape, prover->air, rows, &prover->parameters, error);
+    pthread_mutex_lock(&prover->lock);
+    status = status ? status : find_key(&found, prover, &shape, error);
+    pthread_mutex_unlock(&prover->lock);
+    weft_shape_destroy(&shape);
+    *key = found ? found->digest : (weft_stark_key){0};
+    return status;
+}
+
+typedef struct recording {
+    stark_plan *plan;
+    prover_key *key;
+} recording;
+
+static void record(weft_graph *graph, void *context)
+{
+    const recording *job = context;
+    weft_stark_record(&job->plan->views, graph, &job->plan->shape, job->plan->traces, job->key);
+}
+
+static weft_status make_plan(stark_plan **plan, weft_stark_prover *prover, const weft_trace *traces,
+                             weft_error *error)
+{
+    size_t tables = weft_air_describe(prover->air)->tables;
+    recording job = {.plan = calloc(1, sizeof *job.plan + tables * sizeof *traces)};
+    if (!job.plan) {
+        return weft_fail(error, WEFT_EXHAUSTED, "out of memory for a plan");
     }
-    if (trace->layout.column_major != planned.layout.column_major ||
-        trace->layout.montgomery != planned.layout.montgomery) {
-        return weft_fail(error, WEFT_INVALID, "the prover is for another layout than the trace's");
+    size_t rows[WEFT_AIR_MAX_TABLES];
+    for (size_t t = 0; t < tables; t++) {
+        rows[t] = traces[t].rows;
+        job.plan->traces[t] = (weft_trace){.rows = rows[t], .layout = traces[t].layout};
     }
+    weft_status status =
+        weft_shape_create(&job.plan->shape, prover->air, rows, &prover->parameters, error);
+    status = status ? status : find_key(&job.key, prover, &job.plan->shape, error);
+    status =
+        status ? status : weft_plan_record(&job.plan->plan, prover->runtime, record, &job, error);
+    if (status) {
+        destroy_plan(job.plan);
+        return status;
+    }
+    *plan = job.plan;
+    prover->info.plans_made++;
+    prover->info.plans_kept++;
     return WEFT_OK;
 }
 
-weft_status weft_stark_prove(weft_proof *proof, weft_stark_prover *prover, const weft_trace *trace,
-                             const uint32_t *public_values, size_t public_count,
-                             const weft_observer *observer, weft_error *error)
+static bool plan_suits(const stark_plan *plan, const weft_trace *traces)
 {
-    *proof = (weft_proof){0};
-    air_inputs inputs = {prover->shape.air, trace, public_values, public_count};
-    stark_proof parts = {0};
-    weft_status status = weft_inputs_accept(inputs, error);
-    status = status ? status : accept_shape(prover, trace, error);
-    status = status ? status : run_proof(&parts, prover, inputs, observer, error);
-    status = status ? status : weft_proof_encode(proof, &prover->shape, &parts, error);
-    free(parts.storage);
-    if (status != WEFT_REJECTED) {
-        return status;
+    for (size_t t = 0; t < plan->shape.info->tables; t++) {
+        const weft_trace *planned = &plan->traces[t];
+        if (traces[t].rows != planned->rows ||
+            traces[t].layout.column_major != planned->layout.column_major ||
+            traces[t].layout.montgomery != planned->layout.montgomery) {
+            return false;
+        }
     }
-    status = weft_air_check(prover->runtime, inputs.air, trace, public_values, public_count, NULL,
-                            error);
-    return status ? status
-                  : weft_fail(error, WEFT_REJECTED,
-                              "every row keeps the constraints, but their quotient has a higher "
-                              "degree than the AIR allows; declare a larger 'degree'");
+    return true;
+}
+
+weft_status weft_prover_take_plan(stark_plan **plan, weft_stark_prover *prover,
+                                  const weft_trace *traces, weft_error *error)
+{
+    pthread_mutex_lock(&prover->lock);
+    stark_plan **link = &prover->plans;
+    while (*link && !plan_suits(*link, traces)) {
+        link = &(*link)->older;
+    }
+    *plan = *link;
+    *link = *plan ? (*plan)->older : NULL;
+    weft_status status = *plan ? WEFT_OK : make_plan(plan, prover, traces, error);
+    if (*plan) {
+        (*plan)->older = prover->plans;
+        (*plan)->users++;
+        prover->plans = *plan;
+    }
+    pthread_mutex_unlock(&prover->lock);
+    return status;
+}
+
+void weft_prover_return_plan(weft_stark_prover *prover, stark_plan *plan)
+{
+    if (plan) {
+        pthread_mutex_lock(&prover->lock);
+        plan->users--;
+        trim(prover, prover->most_plans);
+        pthread_mutex_unlock(&prover->lock);
+    }
+}
+
+weft_status weft_stark_prover_plan(const weft_plan **plan, weft_stark_prover *prover,
+                                   const weft_trace *traces, weft_error *error)
+{
+    stark_plan *taken;
+    weft_status status = weft_prover_take_plan(&taken, prover, traces, error);
+    if (plan) {
+        *plan = taken ? taken->plan : NULL;
+    }
+    weft_prover_return_plan(prover, taken);
+    return status;
 }

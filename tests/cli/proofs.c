@@ -37,7 +37,8 @@ Test(cli_proofs, parameters_reach_the_proof)
                "{\"hash\": \"poseidon2-24\", \"transcript\": \"poseidon2-16\", "
                "\"extension_degree\": 5, \"log_blowup\": 2, \"max_log_arity\": 1, "
                "\"log_final_length\": 3, \"cap_height\": 4, \"queries\": 10, \"ood_grinding\": 6, "
-               "\"batch_grinding\": 7, \"commit_grinding\": 8, \"query_grinding\": 9}");
+               "\"batch_grinding\": 7, \"commit_grinding\": 8, \"query_grinding\": 9, "
+               "\"lookup_grinding\": 0, \"random_codewords\": 0, \"salts\": 0}");
     cli_expect(cli_run(VERIFY), 1, "bits");
     cli_expect(cli_run(VERIFY " --security 20 --queries 11"), 1, "proof is rejected");
     cli_expect(cli_run(PROVE " -o proof --security 500"), 2, "bits");

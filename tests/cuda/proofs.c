@@ -69,8 +69,7 @@ static weft_status attempt(const job *self, weft_stark_prover *prover, weft_devi
     weft_proof proof;
     weft_observer observer = {.finished = keep_devices, .context = uses};
     weft_status status =
-        weft_stark_prove(&proof, prover, &self->trace, self->of.claim.public_values,
-                         self->of.claim.public_count, &observer, error);
+        prove_trace(&proof, prover, &self->trace, self->of.claim, &observer, error);
     REQUIRE(status ? !proof.bytes : same_proof(proof, self->on_cpu), "the proof is not the CPU's");
     weft_proof_free(&proof);
     return status;
@@ -108,7 +107,7 @@ static void prove_random_statements(unsigned gpus)
         prove_on_cpu(&drawn);
         weft_stark_prover *prover =
             prover_of(runtime, &drawn.of, &drawn.parameters, drawn.trace.layout);
-        unsigned used = weft_plan_describe(weft_stark_prover_plan(prover))->gpus;
+        unsigned used = prover_plan_of(prover, drawn.trace)->gpus;
         widest = used > widest ? used : widest;
         prove(&drawn, prover, NULL);
         weft_stark_prover_destroy(prover);
@@ -159,7 +158,7 @@ Test(cuda_proofs, four_share_the_work_and_move_little)
     }
     /* The upload; the three quarters of the extension that change hands; and the columns from the
      * first to the last that is read at the next row. */
-    const weft_circuit *circuit = weft_air_circuit(wide.of.air);
+    const weft_circuit *circuit = &weft_table_contents(weft_air_table(wide.of.air, 0))->circuit;
     size_t first = columns;
     size_t end = 0;
     for (size_t i = 0; i < circuit->node_count; i++) {
@@ -225,10 +224,9 @@ Test(cuda_proofs, a_plan_that_falls_to_the_cpus_is_cut_for_them)
         weft_runtime *runtime =
             runtime_with((weft_runtime_options){.cpus = 16, .gpus = gpus, .gpu_memory = MEBIBYTE});
         weft_stark_prover *prover = NULL;
-        cr_assert_eq(weft_stark_prover_create(&prover, runtime, tall.of.air, 1 << 18,
-                                              (weft_layout){0}, NULL, NULL),
+        cr_assert_eq(weft_stark_prover_create(&prover, runtime, tall.of.air, NULL, NULL),
                      WEFT_OK);
-        tasks[gpus] = weft_plan_describe(weft_stark_prover_plan(prover))->tasks;
+        tasks[gpus] = prover_plan_of(prover, (weft_trace){.rows = 1 << 18})->tasks;
         weft_stark_prover_destroy(prover);
         weft_runtime_destroy(runtime);
     }
@@ -320,7 +318,7 @@ Test(cuda_proofs, measurements_overrule_the_formulas)
     for (unsigned expected = 2; expected--;) {
         weft_stark_prover *prover =
             prover_of(runtime, &wide.of, &wide.parameters, wide.trace.layout);
-        cr_assert_eq(weft_plan_describe(weft_stark_prover_plan(prover))->gpus, expected);
+        cr_assert_eq(prover_plan_of(prover, wide.trace)->gpus, expected);
         for (int time = 0; time < 3; time++) {
             prove(&wide, prover, NULL);
         }

@@ -94,14 +94,14 @@ static void check_random_air(unsigned seed)
     cr_assert_eq(weft_air_finish(&built, builder, NULL), WEFT_OK);
     weft_air *parsed = parsed_air(source);
     cr_assert(same_digest(built, parsed), "%s", source);
-    cr_assert_eq(weft_air_describe(built)->degree, last.degree + 1, "%s", source);
-    expect_tidy(weft_air_circuit(built));
+    cr_assert_eq(first_table(built)->degree, last.degree + 1, "%s", source);
+    expect_tidy(first_circuit(built));
 
     weft_trace trace = {.values = cells, .rows = 2, .columns = 2};
     uint32_t claimed = (uint32_t)last.value;
-    cr_assert_eq(weft_air_explain_row(built, &trace, &claimed, 0, NULL), WEFT_OK, "%s", source);
+    cr_assert_eq(explain_row(built, &trace, &claimed, 0, NULL), WEFT_OK, "%s", source);
     claimed = (claimed + 1) % BABYBEAR_MODULUS;
-    cr_assert_eq(weft_air_explain_row(built, &trace, &claimed, 0, NULL), WEFT_REJECTED);
+    cr_assert_eq(explain_row(built, &trace, &claimed, 0, NULL), WEFT_REJECTED);
     weft_air_destroy(built);
     weft_air_destroy(parsed);
 }

@@ -13,10 +13,10 @@ static bool same_meaning(const char *one_text, const char *other_text)
     return same;
 }
 
-static weft_air_info info_of(const char *text)
+static weft_table_info info_of(const char *text)
 {
     weft_air *air = parsed_air(text);
-    weft_air_info info = *weft_air_describe(air);
+    weft_table_info info = *first_table(air);
     weft_air_destroy(air);
     return info;
 }
@@ -47,14 +47,15 @@ Test(air_text, declares_names_in_order)
 {
     weft_air *air = parsed_air("witness public\nfield koalabear\ncolumns a, s[2][3]\npublic x[2]\n"
                                "columns first\nrows 0x10\nevery: s[1][0] = x[1]");
-    const weft_air_info *info = weft_air_describe(air);
-    cr_expect(info->field == WEFT_KOALABEAR && info->witness_public && !info->opens_next_row);
+    const weft_table_info *info = first_table(air);
+    cr_expect(info->field == WEFT_KOALABEAR && weft_air_describe(air)->witness_public &&
+              !info->opens_next_row);
     cr_expect(info->columns == 8 && info->public_values == 2 && info->rows == 16);
-    cr_expect_str_eq(weft_air_column_name(air, 4), "s[1][0]");
-    cr_expect_str_eq(weft_air_column_name(air, 7), "first");
+    cr_expect_str_eq(weft_table_column_name(weft_air_table(air, 0), 4), "s[1][0]");
+    cr_expect_str_eq(weft_table_column_name(weft_air_table(air, 0), 7), "first");
     cr_expect_str_eq(weft_air_public_name(air, 1), "x[1]");
-    cr_expect(!weft_air_column_name(air, 8) && !weft_air_public_name(air, 2));
-    const weft_circuit *circuit = weft_air_circuit(air);
+    cr_expect(!weft_table_column_name(weft_air_table(air, 0), 8) && !weft_air_public_name(air, 2));
+    const weft_circuit *circuit = first_circuit(air);
     weft_node difference = circuit->nodes[circuit->constraints[0]];
     cr_expect(circuit->nodes[difference.left].left == 4);
     cr_expect(circuit->nodes[difference.right].left == 1);
@@ -119,31 +120,69 @@ Test(air_text, degrees_are_plonky3s)
         const char *text;
         unsigned degree, log_chunks;
     } cases[] = {
-        {THREE_COLUMNS "every: x^9 = 5", 0, 0},
-        {THREE_COLUMNS "transition: a' = b*c", 2, 0},
-        {THREE_COLUMNS "first: a = b*c", 3, 1},
-        {THREE_COLUMNS "last: is_first*a^2 = x", 4, 2},
-        {THREE_COLUMNS "every: a^5 = a^5", 5, 2},
-        {THREE_COLUMNS "every: (b - b)*a^5 = 0", 6, 3},
-        {THREE_COLUMNS "every: (2 - 2)*a^500 = b", 1, 0},
-        {THREE_COLUMNS "degree 9\nevery: a = b", 9, 3},
-        {THREE_COLUMNS "every: a^3 = b\ndegree 2", 3, 1},
-        {THREE_COLUMNS "every: a^257 = b", 257, 8},
+        {PUBLIC_COLUMNS "every: x^9 = 5", 0, 0},
+        {PUBLIC_COLUMNS "transition: a' = b*c", 2, 0},
+        {PUBLIC_COLUMNS "first: a = b*c", 3, 1},
+        {PUBLIC_COLUMNS "last: is_first*a^2 = x", 4, 2},
+        {PUBLIC_COLUMNS "every: a^5 = a^5", 5, 2},
+        {PUBLIC_COLUMNS "every: (b - b)*a^5 = 0", 6, 3},
+        {PUBLIC_COLUMNS "every: (2 - 2)*a^500 = b", 1, 0},
+        {PUBLIC_COLUMNS "degree 9\nevery: a = b", 9, 3},
+        {PUBLIC_COLUMNS "every: a^3 = b\ndegree 2", 3, 1},
+        {PUBLIC_COLUMNS "every: a^257 = b", 257, 8},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         weft_air *air = parsed_air(cases[index].text);
-        cr_expect_eq(weft_air_describe(air)->degree, cases[index].degree, "%s", cases[index].text);
-        cr_expect_eq(weft_air_log_chunks(air), cases[index].log_chunks, "%s", cases[index].text);
+        cr_expect_eq(first_table(air)->degree, cases[index].degree, "%s", cases[index].text);
+        unsigned log_chunks;
+        cr_expect_eq(try_height(&log_chunks, air, 1024, NULL), WEFT_OK);
+        cr_expect_eq(log_chunks, cases[index].log_chunks, "%s", cases[index].text);
         weft_air_destroy(air);
     }
 }
 
 Test(air_text, shares_nodes_and_keeps_constraints)
 {
-    weft_air_info info = info_of(THREE_COLUMNS "let dead = c'*x\nevery: a*b = 0\nevery: b*a = 0");
+    weft_table_info info = info_of(THREE_COLUMNS "let dead = c'*x\nevery: a*b = 0\nevery: b*a = 0");
     cr_expect(info.nodes == 3 && info.constraints == 2 && !info.opens_next_row);
     cr_expect(info_of(THREE_COLUMNS "every: a' = 0").opens_next_row);
     cr_expect(info_of(THREE_COLUMNS "open next").opens_next_row);
+}
+
+Test(air_text, all_that_a_lookup_means_is_in_the_digest)
+{
+    static const char *const different[] = {
+        "send p (a)\nsend p (b)",
+        "send p (a)\nsend q (b)",
+        "send p (a)\nreceive p (b)",
+        "send p (a)\nprovide p (b)",
+        "send p (a)\nsend p (b) * 1 max 2",
+        "send p (a)\nsend p (c)",
+        "local: send (a); send (b)",
+        "send p (a)\nsend p (b)\nlookup degree 5",
+        "exclusive p unchecked: send (a) if 1; send (b) if 1",
+        "periodic k = 1 2",
+        "periodic k = 1 3",
+        "preprocessed k = 1 2",
+        "preprocessed k = 1 3",
+    };
+    enum { COUNT = sizeof different / sizeof *different };
+    weft_air *airs[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        char *text = repeated(THREE_COLUMNS, different[i], 1, "");
+        airs[i] = parsed_air(text);
+        free(text);
+        for (size_t other = 0; other < i; other++) {
+            cr_expect_not(same_digest(airs[i], airs[other]), "%s", different[i]);
+        }
+    }
+    weft_air *respelled =
+        parsed_air(THREE_COLUMNS "send \"a bus\" (\na) * 1\nsend \"a bus\" (b) * 1 max 1");
+    cr_expect(same_digest(respelled, airs[0]));
+    weft_air_destroy(respelled);
+    for (size_t i = 0; i < COUNT; i++) {
+        weft_air_destroy(airs[i]);
+    }
 }
 
 Test(air_text, mistakes_have_a_place_and_a_cause)
@@ -185,19 +224,41 @@ Test(air_text, mistakes_have_a_place_and_a_cause)
         {"rows 12", "4:1: the height must be a power of two, but is 12"},
         {"rows 0x10000000", "babybear allows at most 2^27 rows"},
         {"degree 258", "4:8: 258 is too large"},
-        {"table main", "4:1: `table` is not supported"},
-        {"preprocessed t from \"t.csv\"", "`preprocessed` is not supported"},
-        {"send range (a)", "`send` is not supported"},
+        {"table main", "4:1: what comes before the first table"},
+        {"preprocessed t from \"t.csv\"", "4:21: this AIR is read without access to files"},
+        {"preprocessed t from t.csv", "4:21: expected a path in double quotes"},
+        {"preprocessed t from \"t.csv", "4:21: a string must be closed"},
+        {"preprocessed t u = 1 2", "4:1: a list of values fills one column"},
+        {"preprocessed t = 1 2 3", "the height must be a power of two, but is 3"},
+        {"rows 4\npreprocessed t = 1 2", "5:1: the height is 2, but the AIR pins it to 4"},
+        {"open preprocessed next", "there is no preprocessed row to open"},
+        {"periodic k = 1 2 3", "a period must be a power of two"},
+        {"periodic k = 1 2\nrows 1", "a column has a period of 2"},
+        {"periodic k = 1 2\nevery: k' = 0", "5:8: only a column has a next row"},
+        {"send (a)", "4:6: expected the name of a bus"},
+        {"send bus a", "4:10: expected `(` and a tuple"},
+        {"send bus (a b)", "4:13: expected an operator, `,` or `)`"},
+        {"send bus (a)\nprovide bus (a, b)", "5:1: this tuple has 2 values, but the first"},
+        {"send bus (a) * auto", "4:16: only `provide`"},
+        {"provide bus (a) * b max 2", "4:21: a bound is at least 1, and `provide` has none"},
+        {"send bus (a) * is_first", "4:1: a lookup may not use is_first"},
+        {"local: send (a); take (b)", "4:18: expected `send`, `receive` or `provide`"},
+        {"exclusive bus: send (a)", "expected `if` and a flag"},
     };
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         char *text = repeated(THREE_COLUMNS, cases[index][0], 1, "");
         expect_refusal(text, cases[index][1]);
         free(text);
     }
-    expect_refusal("", "t.air:1:1: the AIR has no `field` statement");
+    expect_refusal("", "t.air:1:1: the AIR has no columns");
     expect_refusal("field babybear", "the AIR has no columns");
     expect_refusal("field goldilocks", "1:7: expected `babybear` or `koalabear`");
-    expect_refusal("columns a\nevery: a = 1\nfield babybear", "2:1: `field babybear` or");
+    expect_refusal("columns a\nevery: a = 1\nfield babybear",
+                   "3:1: `field` must come before `every`");
+    expect_refusal("table a\ncolumns x\ntable a", "3:1: two tables are called `a`");
+    expect_refusal("table a\ncolumns x\ntable b\nevery: x = 0", "4:8: `x` is not declared");
+    expect_refusal("table a\ntable b\ncolumns x", "table a: the table has no columns");
+    expect_refusal("provide bus (1) * auto", "without columns of its own needs `rows`");
 }
 
 Test(air_text, limits_are_errors)

@@ -63,7 +63,7 @@ TestSuite(parameters, .init = use_narrow_air, .fini = release_air);
 static weft_stark_parameters resolved(weft_stark_parameters parameters, unsigned log_rows)
 {
     weft_status status =
-        weft_stark_resolve(&parameters, &security, air, (size_t)1 << log_rows, &error);
+        weft_stark_resolve(&parameters, &security, air, &(size_t){(size_t)1 << log_rows}, &error);
     cr_assert_eq(status, WEFT_OK, "%s", error.message);
     cr_assert_geq(security.conjectured, parameters.security);
     return parameters;
@@ -72,7 +72,8 @@ static weft_stark_parameters resolved(weft_stark_parameters parameters, unsigned
 static void expect_refusal(weft_stark_parameters parameters, unsigned log_rows, const char *cause)
 {
     weft_stark_parameters after = parameters;
-    weft_status status = weft_stark_resolve(&after, NULL, air, (size_t)1 << log_rows, &error);
+    weft_status status =
+        weft_stark_resolve(&after, NULL, air, &(size_t){(size_t)1 << log_rows}, &error);
     cr_assert_eq(status, WEFT_INVALID, "expected `%s`", cause);
     cr_assert(strstr(error.message, cause), "expected `%s` in `%s`", cause, error.message);
     for (size_t range = 0; range < RANGE_COUNT; range++) {
@@ -192,7 +193,7 @@ Test(parameters, every_domain_must_exist)
     use_air("koalabear", 1, 9);
     (void)resolved(at_level(0), 21);
     expect_refusal(at_level(0), 22, "rows");
-    cr_assert_eq(weft_stark_resolve(&given, NULL, air, 12, NULL), WEFT_INVALID);
+    cr_assert_eq(weft_stark_resolve(&given, NULL, air, &(size_t){12}, NULL), WEFT_INVALID);
     cr_assert_eq(weft_stark_resolve(&given, NULL, air, 0, NULL), WEFT_INVALID);
 }
 
@@ -293,9 +294,10 @@ Test(parameters, the_final_polynomial_costs_a_verifier_little)
     weft_stark_parameters parameters = weft_stark_defaults();
     parameters.log_final_length = 16;
     parameters.queries = 129;
-    cr_assert_eq(weft_stark_resolve(&parameters, NULL, air, 1 << 20, &error), WEFT_INVALID);
+    cr_assert_eq(weft_stark_resolve(&parameters, NULL, air, &(size_t){1 << 20}, &error),
+                 WEFT_INVALID);
     cr_assert(strstr(error.message, "final polynomial"));
     parameters.queries = 128;
-    cr_assert_eq(weft_stark_resolve(&parameters, NULL, air, 1 << 20, &error), WEFT_OK);
+    cr_assert_eq(weft_stark_resolve(&parameters, NULL, air, &(size_t){1 << 20}, &error), WEFT_OK);
     release_air();
 }

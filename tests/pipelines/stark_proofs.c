@@ -38,7 +38,7 @@ Test(stark, random_statements_are_proved_and_verified)
         require_success(weft_stark_verify_bare(&info, made.air, proof.bare, proof.bare_size,
                                                &made.claim, &parameters, &error),
                         &error);
-        cr_assert(info.rows == made.trace.rows && info.parameters.queries == parameters.queries);
+        cr_assert(info.rows[0] == made.trace.rows && info.parameters.queries == parameters.queries);
         weft_air_destroy(made.air);
     }
     weft_runtime_destroy(runtime);
@@ -118,10 +118,8 @@ static void *prove_repeatedly(void *argument)
     shared_job *job = argument;
     for (int i = 0; i < REPEATS; i++) {
         weft_proof proof;
-        job->matches +=
-            !weft_stark_prove(&proof, job->prover, &job->trace, job->claim.public_values,
-                              job->claim.public_count, NULL, NULL) &&
-            same_proof(proof, job->expected);
+        job->matches += !prove_trace(&proof, job->prover, &job->trace, job->claim, NULL, NULL) &&
+                        same_proof(proof, job->expected);
         weft_proof_free(&proof);
     }
     return NULL;
@@ -158,9 +156,8 @@ static void expect_refusal(weft_stark_prover *prover, weft_trace trace, weft_sta
 {
     weft_proof proof;
     weft_error error;
-    require_failure(weft_stark_prove(&proof, prover, &trace, claim.public_values,
-                                     claim.public_count, NULL, &error),
-                    &error, expected, part);
+    require_failure(prove_trace(&proof, prover, &trace, claim, NULL, &error), &error, expected,
+                    part);
     cr_assert_null(proof.bytes);
 }
 
@@ -202,30 +199,14 @@ Test(stark, inputs_that_do_not_fit_the_prover_are_refused)
     weft_stark_prover *prover = prover_of(runtime, &made, NULL, plain_layout);
     const uint32_t *words = made.trace.words;
     weft_stark_claim claim = made.claim;
-    expect_refusal(prover, (weft_trace){words, 8, .columns = 4}, claim, WEFT_INVALID, "8 rows");
+    expect_refusal(prover, (weft_trace){words, 9, .columns = 4}, claim, WEFT_INVALID, "but is 9");
     expect_refusal(prover, (weft_trace){words, 16, .columns = 3}, claim, WEFT_INVALID, "3 columns");
     expect_refusal(prover, (weft_trace){NULL, 16, .columns = 4}, claim, WEFT_INVALID, "no values");
-    expect_refusal(prover, trace_in(&made, layout_number(1)), claim, WEFT_INVALID, "layout");
-    expect_refusal(prover, trace_in(&made, layout_number(2)), claim, WEFT_INVALID, "layout");
     weft_trace trace = trace_in(&made, plain_layout);
     expect_refusal(prover, trace, (weft_stark_claim){0}, WEFT_INVALID, "public value");
     claim.public_values = (uint32_t[]){1, 2};
     expect_refusal(prover, trace, claim, WEFT_REJECTED, "fails on row 0");
     weft_stark_prover_destroy(prover);
     weft_air_destroy(made.air);
-    weft_runtime_destroy(runtime);
-}
-
-Test(stark, a_secret_witness_is_refused)
-{
-    static const char text[] = "field babybear\ncolumns a\nevery: a = 1\n";
-    weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1});
-    weft_air *air;
-    weft_stark_prover *prover;
-    weft_error error;
-    require_success(weft_air_parse(&air, text, sizeof text - 1, "secret.air", &error), &error);
-    require_failure(weft_stark_prover_create(&prover, runtime, air, 8, plain_layout, NULL, &error),
-                    &error, WEFT_INVALID, "witness public");
-    weft_air_destroy(air);
     weft_runtime_destroy(runtime);
 }

@@ -8,6 +8,8 @@
 #include "tests/support/random.h"
 #include "tests/support/reference/polynomial.h"
 
+#define HEADER_BYTES (PROOF_HEADER_BYTES + 1)
+
 static statement subject;
 static weft_stark_parameters parameters;
 static weft_error error;
@@ -59,6 +61,12 @@ static forgery *honest(void)
     return made;
 }
 
+/* Of those that a single table with a public witness has. */
+static size_t next_tree(size_t tree)
+{
+    return tree == TREE_QUOTIENT ? TREE_FRI : tree + 1;
+}
+
 Test(soundness, an_honest_proof_is_accepted)
 {
     honest();
@@ -106,7 +114,7 @@ Test(soundness, a_false_sibling_in_any_tree)
 {
     parameters.queries = 1;
     forgery *made = honest();
-    for (size_t tree = 0; tree < made->shape.tree_count; tree++) {
+    for (size_t tree = TREE_TRACE; tree < made->shape.tree_count; tree = next_tree(tree)) {
         made->proof.trees[tree].siblings[7] ^= 1;
         expect_rejection(made, "does not lead to the cap");
         made->proof.trees[tree].siblings[7] ^= 1;
@@ -117,7 +125,7 @@ Test(soundness, paths_of_the_wrong_length)
 {
     parameters.queries = 1;
     forgery *made = honest();
-    for (size_t tree = 0; tree < made->shape.tree_count; tree++) {
+    for (size_t tree = TREE_TRACE; tree < made->shape.tree_count; tree = next_tree(tree)) {
         made->proof.trees[tree].sibling_count -= 1;
         expect_rejection(made, "too few digests");
         made->proof.trees[tree].sibling_count += 2;
@@ -137,7 +145,7 @@ Test(soundness, repeated_queries_that_disagree)
         first_at[made->drawn.indices[query]] = query + 1;
         query++;
     }
-    for (size_t tree = 0; tree < made->shape.tree_count; tree++) {
+    for (size_t tree = TREE_TRACE; tree < made->shape.tree_count; tree = next_tree(tree)) {
         uint32_t *word =
             made->proof.trees[tree].values + query * weft_sent_words(&made->shape, tree);
         *word ^= 1;
@@ -153,12 +161,13 @@ Test(soundness, zeta_in_the_domain)
     const ring *in = &subject.in;
     size_t columns = subject.trace.columns;
     matrix claims = matrix_zero(made->shape.claims, made->shape.degree);
-    for (size_t i = 0; i < (made->shape.info->opens_next_row ? 2 : 1) * columns; i++) {
+    for (size_t i = 0; i < (made->shape.tables->info->opens_next_row ? 2 : 1) * columns; i++) {
         *cell(claims, i, 0) = montgomery_of(in, subject.trace.words[columns + i]);
     }
-    element second_row = {{montgomery_of(in, mod_root(in, subject.trace.rows))}};
-    require_failure(weft_check_constraints(&made->shape, claims.words, subject.claim.public_values,
-                                           made->drawn.alpha, second_row, &error),
+    made->drawn.stark.zeta = (element){{montgomery_of(in, mod_root(in, subject.trace.rows))}};
+    made->proof.claims = claims.words;
+    require_failure(weft_check_constraints(&made->shape, &made->proof, subject.claim.public_values,
+                                           &made->drawn.stark, &error),
                     &error, WEFT_REJECTED, "lies in the trace's domain");
 }
 
@@ -168,7 +177,7 @@ Test(soundness, zeta_on_a_query_point)
     const ring *in = &subject.in;
     require_success(weft_check_openings(&made->shape, &made->proof, &made->drawn, &error), &error);
     uint32_t point = mod_multiply(in, in->generator, row_point(in, made->drawn.indices[3]));
-    made->drawn.zeta = (element){{montgomery_of(in, point)}};
+    made->drawn.stark.zeta = (element){{montgomery_of(in, point)}};
     require_failure(weft_check_openings(&made->shape, &made->proof, &made->drawn, &error), &error,
                     WEFT_REJECTED, "a queried one");
 }
@@ -201,10 +210,10 @@ Test(soundness, all_that_the_prover_sends_is_observed)
         const stark_proof *proof = &made->proof;
         const challenges *drawn = &made->drawn;
         expect_observed(made, subject.claim.public_values, subject.claim.public_count,
-                        drawn->alpha.c);
-        for (size_t tree = 0; tree < shape->tree_count; tree++) {
-            const element *next = tree == TREE_TRACE      ? &drawn->alpha
-                                  : tree == TREE_QUOTIENT ? &drawn->zeta
+                        drawn->stark.alpha.c);
+        for (size_t tree = TREE_TRACE; tree < shape->tree_count; tree = next_tree(tree)) {
+            const element *next = tree == TREE_TRACE      ? &drawn->stark.alpha
+                                  : tree == TREE_QUOTIENT ? &drawn->stark.zeta
                                                           : &drawn->betas[tree];
             expect_observed(made, proof->trees[tree].cap,
                             shape->trees[tree].cap * WEFT_DIGEST_WORDS, next->c);
@@ -219,16 +228,18 @@ Test(soundness, all_that_the_prover_sends_is_observed)
 Test(soundness, lengths_other_than_the_shapes)
 {
     forgery *made = honest();
-    weft_air_info narrower = *made->shape.info;
-    narrower.columns--;
+    matrix_shape narrower = *made->shape.trees[TREE_TRACE].matrices;
+    table_matrices with_narrower = *made->shape.matrices;
+    with_narrower.in[TREE_TRACE] = &narrower;
+    narrower.own = --narrower.columns;
     stark_shape shapes[6];
     for (size_t i = 0; i < COUNT(shapes); i++) {
         shapes[i] = made->shape;
     }
     shapes[0].queries = 0;
     shapes[1].final_length--;
-    shapes[2].info = &narrower;
-    shapes[3].trees[TREE_TRACE].leaf_words--;
+    shapes[2].matrices = &with_narrower;
+    shapes[3].trees[TREE_TRACE].matrices = &narrower;
     shapes[4].trees[TREE_FRI].cap--;
     shapes[5].tree_count--;
     static const char *const causes[] = {
@@ -246,9 +257,12 @@ Test(soundness, a_value_outside_the_field)
     choose(5, WEFT_POSEIDON2_16);
     forgery *made = honest();
     stark_proof *proof = &made->proof;
-    uint32_t *words[] = {proof->claims,        proof->final_polynomial,
-                         proof->query_witness, proof->trees[TREE_TRACE].values,
-                         proof->trees[0].cap,  proof->trees[TREE_TRACE].siblings};
+    uint32_t *words[] = {proof->claims,
+                         proof->final_polynomial,
+                         proof->query_witness,
+                         proof->trees[TREE_TRACE].values,
+                         proof->trees[TREE_TRACE].cap,
+                         proof->trees[TREE_TRACE].siblings};
     for (size_t i = 0; i < COUNT(words); i++) {
         *words[i] += subject.in.modulus;
         expect_rejection(made, "outside the field");
@@ -316,29 +330,29 @@ Test(soundness, parameters_out_of_range)
 Test(soundness, a_height_out_of_range)
 {
     forgery *made = honest();
-    made->shape.log_rows = subject.in.two_adicity;
+    made->shape.tables->log_rows = subject.in.two_adicity;
     expect_rejection(made, "rows are too many");
-    made->shape.log_rows = 200;
+    made->shape.tables->log_rows = 200;
     expect_rejection(made, "power of two");
 }
 
 Test(soundness, another_height_than_the_claimed_one)
 {
-    subject.claim.rows = subject.trace.rows;
+    size_t rows = subject.trace.rows;
+    subject.claim.rows = &rows;
     forgery *made = honest();
-    subject.claim.rows *= 2;
+    rows *= 2;
     expect_rejection(made, "32 rows, not 64");
 }
 
 Test(soundness, another_height_than_the_airs)
 {
-    static const char text[] = "field babybear\nrows 64\ncolumns a\nevery: a = 0\n";
-    forgery *made = honest();
+    static const char text[] = "witness public\nrows 64\ncolumns a\nevery: a = 0\n";
+    weft_proof proof = forged_bytes(honest());
     weft_air_destroy(subject.air);
     require_success(weft_air_parse(&subject.air, text, sizeof text - 1, "", &error), &error);
     subject.claim.public_count = 0;
-    made->shape.info = &(weft_air_info){.columns = 1};
-    expect_rejection(made, "pins it to 64");
+    require_failure(verify(proof), &error, WEFT_REJECTED, "pins it to 64");
 }
 
 Test(soundness, other_public_values)
@@ -382,8 +396,8 @@ Test(soundness, any_changed_byte)
         parameters.batch_grinding = 0;
         weft_proof proof = forged_bytes(honest());
         for (size_t at = 0; at < proof.size; at++) {
-            for (unsigned i = 0; i < (at < PROOF_HEADER_BYTES ? 255 : COUNT(changes)); i++) {
-                uint8_t change = at < PROOF_HEADER_BYTES ? (uint8_t)(i + 1) : changes[i];
+            for (unsigned i = 0; i < (at < HEADER_BYTES ? 255 : COUNT(changes)); i++) {
+                uint8_t change = at < HEADER_BYTES ? (uint8_t)(i + 1) : changes[i];
                 proof.bytes[at] ^= change;
                 expect_refused(proof, proof.size, "a change of byte", at);
                 proof.bytes[at] ^= change;
@@ -413,8 +427,8 @@ Test(soundness, a_length_with_a_second_spelling)
 {
     weft_proof proof = forged_bytes(honest());
     weft_proof padded = {keep(proof.size + 1, 1), .size = proof.size + 1};
-    memcpy(padded.bytes, proof.bytes, PROOF_HEADER_BYTES);
-    padded.bytes[PROOF_HEADER_BYTES] = proof.bare[0] | 0x80;
-    memcpy(padded.bytes + PROOF_HEADER_BYTES + 2, proof.bare + 1, proof.bare_size - 1);
+    memcpy(padded.bytes, proof.bytes, HEADER_BYTES);
+    padded.bytes[HEADER_BYTES] = proof.bare[0] | 0x80;
+    memcpy(padded.bytes + HEADER_BYTES + 2, proof.bare + 1, proof.bare_size - 1);
     require_failure(verify(padded), &error, WEFT_INVALID, "malformed length");
 }

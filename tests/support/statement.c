@@ -111,11 +111,51 @@ weft_stark_parameters random_parameters(const statement *of, weft_hash hash)
     return made;
 }
 
+static weft_trace laid_out(const ring *in, matrix trace, weft_layout layout)
+{
+    matrix words = layout.montgomery ? matrix_montgomery(in, trace) : trace;
+    words = layout.column_major ? matrix_transposed(words) : words;
+    return (weft_trace){words.words, trace.rows, trace.columns, layout};
+}
+
 weft_trace trace_in(const statement *of, weft_layout layout)
 {
-    matrix words = layout.montgomery ? matrix_montgomery(&of->in, of->trace) : of->trace;
-    words = layout.column_major ? matrix_transposed(words) : words;
-    return (weft_trace){words.words, of->trace.rows, of->trace.columns, layout};
+    return laid_out(&of->in, of->trace, layout);
+}
+
+weft_witness witness_of(const statement *of, weft_layout layout)
+{
+    size_t tables = weft_air_describe(of->air)->tables;
+    weft_trace *traces = keep(tables, sizeof *traces);
+    for (size_t t = 0; t < tables; t++) {
+        traces[t] = laid_out(&of->in, t ? of->others[t - 1] : of->trace, layout);
+    }
+    return (weft_witness){traces, tables, of->claim.public_values, of->claim.public_count};
+}
+
+const size_t *heights_of(const statement *of)
+{
+    size_t tables = weft_air_describe(of->air)->tables;
+    size_t *rows = keep(tables, sizeof *rows);
+    for (size_t t = 0; t < tables; t++) {
+        rows[t] = t ? of->others[t - 1].rows : of->trace.rows;
+    }
+    return rows;
+}
+
+weft_status prove_trace(weft_proof *proof, weft_stark_prover *prover, const weft_trace *trace,
+                        weft_stark_claim claim, const weft_observer *observer, weft_error *error)
+{
+    weft_witness witness = {trace, 1, claim.public_values, claim.public_count};
+    return weft_stark_prove(proof, prover, &witness, observer, error);
+}
+
+const weft_plan_info *prover_plan_of(weft_stark_prover *prover, weft_trace trace)
+{
+    const weft_plan *plan;
+    weft_error error;
+    require_success(weft_stark_prover_plan(&plan, prover, &trace, &error), &error);
+    return weft_plan_describe(plan);
 }
 
 weft_stark_prover *prover_of(weft_runtime *runtime, const statement *of,
@@ -123,8 +163,9 @@ weft_stark_prover *prover_of(weft_runtime *runtime, const statement *of,
 {
     weft_stark_prover *prover;
     weft_error error;
-    require_success(weft_stark_prover_create(&prover, runtime, of->air, of->trace.rows, layout,
-                                             parameters, &error),
+    require_success(weft_stark_prover_create(&prover, runtime, of->air, parameters, &error),
+                    &error);
+    require_success(weft_stark_prover_plan(NULL, prover, witness_of(of, layout).traces, &error),
                     &error);
     return prover;
 }
@@ -133,12 +174,10 @@ weft_proof proof_of(weft_runtime *runtime, const statement *of,
                     const weft_stark_parameters *parameters, weft_layout layout)
 {
     weft_stark_prover *prover = prover_of(runtime, of, parameters, layout);
-    weft_trace trace = trace_in(of, layout);
+    weft_witness witness = witness_of(of, layout);
     weft_proof proof;
     weft_error error;
-    require_success(weft_stark_prove(&proof, prover, &trace, of->claim.public_values,
-                                     of->claim.public_count, NULL, &error),
-                    &error);
+    require_success(weft_stark_prove(&proof, prover, &witness, NULL, &error), &error);
     weft_stark_prover_destroy(prover);
     return kept_proof(proof);
 }

@@ -11,6 +11,7 @@ typedef struct statement {
     weft_air *air;
     matrix trace;
     weft_stark_claim claim;
+    matrix *others; /* the traces of any further tables */
 } statement;
 
 typedef struct statement_shape {
@@ -26,6 +27,14 @@ statement random_statement(statement_shape shape);
 weft_stark_parameters random_parameters(const statement *of, weft_hash hash);
 
 weft_trace trace_in(const statement *of, weft_layout layout);
+weft_witness witness_of(const statement *of, weft_layout layout);
+const size_t *heights_of(const statement *of);
+
+weft_status prove_trace(weft_proof *proof, weft_stark_prover *prover, const weft_trace *trace,
+                        weft_stark_claim claim, const weft_observer *observer, weft_error *error);
+
+/* The plan for a trace's height and layout. */
+const weft_plan_info *prover_plan_of(weft_stark_prover *prover, weft_trace trace);
 
 weft_stark_prover *prover_of(weft_runtime *runtime, const statement *of,
                              const weft_stark_parameters *parameters, weft_layout layout);

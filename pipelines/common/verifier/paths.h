@@ -12,6 +12,9 @@ typedef struct opened_tree {
     weft_tile leaves;     /* one to a row, in the order of the queries */
     const uint32_t *siblings;
     size_t sibling_count;
+    /* How many words of a leaf, one part after another, join the tree at each level from 0 to that
+     * of the cap; or NULL if all make the leaf itself. */
+    const size_t *widths;
 } opened_tree;
 
 weft_status weft_check_paths(const struct weft_hasher *hasher, opened_tree tree, weft_error *error);

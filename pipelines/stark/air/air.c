@@ -1,17 +1,41 @@
 /* A finished AIR: what it is, and which heights, traces and public values suit it. */
 #include <stdlib.h>
 
+#include "kernels/bits.h"
 #include "pipelines/stark/air/internal.h"
+
+static void destroy_table(weft_table *table)
+{
+    for (size_t index = 0; index < table->info.interactions; index++) {
+        free((void *)table->interactions[index].term.tuple);
+    }
+    for (size_t index = 0; index < table->info.periodic_columns; index++) {
+        free(table->periodic[index].values);
+    }
+    free((void *)table->contents.preprocessed.values);
+    free((void *)table->contents.periodic.values);
+    free(table->nodes);
+    free(table->constraints);
+    free(table->origins);
+    free(table->interactions);
+    free(table->terms);
+    free(table->lookups);
+    free(table->periodic);
+    free(table->column_names.offsets);
+    free(table->public_names.offsets);
+    free(table->preprocessed_names.offsets);
+    free(table->periodic_names.offsets);
+    free(table);
+}
 
 void weft_air_destroy(weft_air *air)
 {
     if (air) {
-        free(air->nodes);
-        free(air->constraints);
-        free(air->origins);
+        for (size_t index = 0; index < air->info.tables; index++) {
+            destroy_table(air->tables[index]);
+        }
+        free(air->buses);
         free(air->strings);
-        free(air->column_names.offsets);
-        free(air->public_names.offsets);
         free(air);
     }
 }
@@ -21,19 +45,37 @@ const weft_air_info *weft_air_describe(const weft_air *air)
     return &air->info;
 }
 
-const char *weft_air_column_name(const weft_air *air, size_t column)
+const weft_table *weft_air_table(const weft_air *air, size_t index)
 {
-    return column < air->info.columns ? air->strings + air->column_names.offsets[column] : NULL;
+    return index < air->info.tables ? air->tables[index] : NULL;
+}
+
+const weft_table_info *weft_table_describe(const weft_table *table)
+{
+    return &table->info;
+}
+
+const table_contents *weft_table_contents(const weft_table *table)
+{
+    return &table->contents;
+}
+
+const char *weft_table_column_name(const weft_table *table, size_t column)
+{
+    return column < table->info.columns ? table->air->strings + table->column_names.offsets[column]
+                                        : NULL;
 }
 
 const char *weft_air_public_name(const weft_air *air, size_t index)
 {
-    return index < air->info.public_values ? air->strings + air->public_names.offsets[index] : NULL;
-}
-
-const weft_circuit *weft_air_circuit(const weft_air *air)
-{
-    return &air->circuit;
+    for (size_t t = 0; t < air->info.tables; t++) {
+        const weft_air_names *names = &air->tables[t]->public_names;
+        if (index < names->count) {
+            return air->strings + names->offsets[index];
+        }
+        index -= names->count;
+    }
+    return NULL;
 }
 
 const uint8_t *weft_air_digest(const weft_air *air)
@@ -41,88 +83,70 @@ const uint8_t *weft_air_digest(const weft_air *air)
     return air->digest;
 }
 
-unsigned weft_air_log_chunks(const weft_air *air)
+size_t weft_air_widest_tuple(const weft_air *air)
 {
-    unsigned log_chunks = 0;
-    while ((1U << log_chunks) + 1 < air->info.degree) {
-        log_chunks++;
-    }
-    return log_chunks;
+    return size_max(1, air->widest_tuple);
 }
 
-bool weft_air_weighted_degree(uint64_t *degree, const weft_air *air, uint64_t row_weight)
+weft_status weft_table_blame(const weft_table *table, weft_status status, weft_error *error)
 {
-    const uint64_t ceiling = (uint64_t)1 << 48;
-    uint64_t *degrees = calloc(air->info.nodes + 1, sizeof *degrees);
-    if (!degrees) {
-        return false;
+    if (status && error && table->name) {
+        weft_fail(error, status, "table %s: %s", table->air->strings + table->name, error->message);
     }
-    *degree = 0;
-    for (size_t index = 0; index < air->info.nodes; index++) {
-        weft_node node = air->nodes[index];
-        uint64_t own = node.operation == WEFT_NODE_IS_TRANSITION;
-        if (weft_node_has_operands(node)) {
-            uint64_t left = degrees[node.left];
-            uint64_t right = degrees[node.right];
-            uint64_t larger = left > right ? left : right;
-            own = node.operation == WEFT_NODE_MUL ? left + right : larger;
-        } else if (weft_leaf_has_degree(node.operation)) {
-            own = row_weight;
-        }
-        degrees[index] = own < ceiling ? own : ceiling;
-        /* No node is dead, and none has a higher degree than a node that uses it. */
-        *degree = degrees[index] > *degree ? degrees[index] : *degree;
-    }
-    free(degrees);
-    return true;
+    return status;
 }
 
-/* is_transition adds nothing to a constraint's degree, but is linear. A quotient of c chunks always
- * has room for c such factors. With more, it may overflow, and an honest proof would not verify. */
-static weft_status accept_transition_power(const weft_air *air, size_t rows, weft_error *error)
+weft_status weft_table_accept_rows(const weft_table *table, size_t rows, weft_error *error)
 {
-    uint64_t chunks = (uint64_t)1 << weft_air_log_chunks(air);
-    uint64_t degree = 0;
-    if (air->transition_power > chunks && !weft_air_weighted_degree(&degree, air, rows - 1)) {
-        return weft_fail(error, WEFT_EXHAUSTED, "out of memory for the degrees of the AIR");
+    const weft_field_info *field = weft_field_describe(table->air->info.field);
+    if (table->info.rows && rows != table->info.rows) {
+        return weft_fail(error, WEFT_INVALID, "the height is %zu, but %s it to %zu rows", rows,
+                         table->contents.preprocessed.rows ? "the preprocessed columns pin"
+                                                           : "the AIR pins",
+                         table->info.rows);
     }
-    if (degree >= (chunks + 1) * rows) {
-        return weft_fail(error, WEFT_INVALID,
-                         "a constraint has so many factors of is_transition that its quotient does "
-                         "not fit at %zu rows; remove the repeated ones, or declare `degree %zu`",
-                         rows, (size_t)(degree / rows + 1));
+    if (!is_power_of_two(rows)) {
+        return weft_fail(error, WEFT_INVALID, "the height must be a power of two, but is %zu",
+                         rows);
+    }
+    if (rows > two_to(field->two_adicity)) {
+        return weft_fail(error, WEFT_INVALID, "the height is %zu, but %s allows at most 2^%u rows",
+                         rows, field->name, field->two_adicity);
+    }
+    if (rows < table->contents.periodic.rows) {
+        return weft_fail(error, WEFT_INVALID, "the height is %zu, but a column has a period of %zu",
+                         rows, table->contents.periodic.rows);
     }
     return WEFT_OK;
 }
 
-weft_status weft_air_accept_rows(const weft_air *air, size_t rows, weft_error *error)
+static weft_status accept_trace(const weft_table *table, const weft_trace *trace, weft_error *error)
 {
-    const weft_field_info *field = weft_field_describe(air->info.field);
-    if (air->info.rows && rows != air->info.rows) {
-        return weft_fail(error, WEFT_INVALID, "the height is %zu, but the AIR pins it to %zu rows",
-                         rows, air->info.rows);
-    }
-    if (rows == 0 || (rows & (rows - 1))) {
-        return weft_fail(error, WEFT_INVALID, "the height must be a power of two, but is %zu",
-                         rows);
-    }
-    if (rows > (size_t)1 << field->two_adicity) {
-        return weft_fail(error, WEFT_INVALID, "the height is %zu, but %s allows at most 2^%u rows",
-                         rows, field->name, field->two_adicity);
-    }
-    return accept_transition_power(air, rows, error);
-}
-
-weft_status weft_air_accept_trace(const weft_air *air, const weft_trace *trace, weft_error *error)
-{
-    if (trace && trace->columns != air->info.columns) {
+    if (trace->columns != table->info.columns) {
         return weft_fail(error, WEFT_INVALID, "the trace has %zu column%s, but the AIR has %zu",
-                         trace->columns, trace->columns == 1 ? "" : "s", air->info.columns);
+                         trace->columns, trace->columns == 1 ? "" : "s", table->info.columns);
     }
-    if (!trace || !trace->values) {
+    if (trace->columns && !trace->values) {
         return weft_fail(error, WEFT_INVALID, "the trace has no values");
     }
-    return weft_air_accept_rows(air, trace->rows, error);
+    return weft_table_accept_rows(table, trace->rows, error);
+}
+
+weft_status weft_air_accept_witness(const weft_air *air, const weft_witness *witness,
+                                    weft_error *error)
+{
+    size_t count = witness && witness->traces ? witness->trace_count : 0;
+    if (!count || count != air->info.tables) {
+        return weft_fail(error, WEFT_INVALID, "the AIR takes %zu trace%s, but was given %zu",
+                         air->info.tables, air->info.tables == 1 ? "" : "s", count);
+    }
+    for (size_t index = 0; index < count; index++) {
+        weft_status status = accept_trace(air->tables[index], &witness->traces[index], error);
+        if (status) {
+            return weft_table_blame(air->tables[index], status, error);
+        }
+    }
+    return weft_air_accept_public(air, witness->public_values, witness->public_count, error);
 }
 
 weft_status weft_air_accept_public(const weft_air *air, const uint32_t *values, size_t count,

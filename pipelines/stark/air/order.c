@@ -1,4 +1,4 @@
-/* Renumbers the nodes by a depth-first walk from each constraint in turn.
+/* Renumbers the nodes by a depth-first walk from each constraint in turn, then from each lookup.
  *
  * The walk takes the deeper operand first, which keeps few values alive at a time, and breaks ties
  * by a hash of the operands' structure. So neither the order of definitions nor that of the
@@ -95,25 +95,38 @@ static void place_side(walk *state, weft_air_side *side)
     }
 }
 
-bool weft_air_order_nodes(weft_air *air)
+static void place_term(walk *state, weft_term *term)
 {
-    walk state = {.nodes = air->nodes};
-    state.standings = calloc(air->info.nodes, sizeof *state.standings);
-    state.ordered = calloc(air->info.nodes, sizeof *state.ordered);
+    uint32_t *tuple = (uint32_t *)term->tuple;
+    for (size_t index = 0; index < term->width; index++) {
+        tuple[index] = place(state, tuple[index]);
+    }
+    term->count = place(state, term->count);
+    term->flag = place(state, term->flag);
+}
+
+bool weft_table_order_nodes(weft_table *table)
+{
+    walk state = {.nodes = table->nodes};
+    state.standings = calloc(table->info.nodes, sizeof *state.standings);
+    state.ordered = calloc(table->info.nodes, sizeof *state.ordered);
     if (state.standings && state.ordered) {
-        size_t depth = measure(state.standings, air->nodes, air->info.nodes);
+        size_t depth = measure(state.standings, table->nodes, table->info.nodes);
         state.stack = calloc(depth + 1, sizeof *state.stack);
     }
     bool allocated = state.stack;
     if (allocated) {
-        for (size_t index = 0; index < air->info.constraints; index++) {
-            air->constraints[index] = place(&state, air->constraints[index]);
-            place_side(&state, &air->origins[index].left);
-            place_side(&state, &air->origins[index].right);
+        for (size_t index = 0; index < table->info.constraints; index++) {
+            table->constraints[index] = place(&state, table->constraints[index]);
+            place_side(&state, &table->origins[index].left);
+            place_side(&state, &table->origins[index].right);
         }
-        free(air->nodes);
-        air->nodes = state.ordered;
-        air->info.nodes = state.count;
+        for (size_t index = 0; index < table->info.interactions; index++) {
+            place_term(&state, &table->interactions[index].term);
+        }
+        free(table->nodes);
+        table->nodes = state.ordered;
+        table->info.nodes = state.count;
     } else {
         free(state.ordered);
     }

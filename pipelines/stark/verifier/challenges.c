@@ -10,8 +10,10 @@ typedef struct replay {
 
 static void observe_cap(replay *self, size_t tree)
 {
-    weft_transcript_observe(&self->transcript, self->proof->trees[tree].cap,
-                            self->shape->trees[tree].cap * WEFT_DIGEST_WORDS);
+    if (self->shape->trees[tree].cap) {
+        weft_transcript_observe(&self->transcript, self->proof->trees[tree].cap,
+                                self->shape->trees[tree].cap * WEFT_DIGEST_WORDS);
+    }
 }
 
 static void observe_elements(replay *self, const uint32_t *words, size_t count)
@@ -41,6 +43,42 @@ static void check_work(replay *self, int bits, const uint32_t *witness, const ch
     }
 }
 
+static void observe_public(replay *self, const uint32_t *values)
+{
+    for (size_t i = 0; i < self->shape->info->public_values; i++) {
+        uint32_t word = weft_to_montgomery(self->shape->field, values[i]);
+        weft_transcript_observe(&self->transcript, &word, 1);
+    }
+}
+
+static void draw_stark(stark_challenges *drawn, replay *self, const uint32_t *public_values)
+{
+    const stark_shape *shape = self->shape;
+    *drawn = (stark_challenges){0};
+    observe_cap(self, TREE_TRACE);
+    if (shape->info->batched) {
+        observe_public(self, public_values);
+    }
+    observe_cap(self, TREE_PREPROCESSED);
+    if (!shape->info->batched) {
+        observe_public(self, public_values);
+    }
+    if (shape->trees[TREE_SUMS].count) {
+        check_work(self, shape->parameters.lookup_grinding, self->proof->lookup_witness,
+                   "the lookups");
+        drawn->lookup_alpha = sample(self);
+        drawn->lookup_beta = sample(self);
+        observe_cap(self, TREE_SUMS);
+        observe_elements(self, self->proof->totals, shape->trees[TREE_SUMS].count);
+    }
+    drawn->alpha = sample(self);
+    observe_cap(self, TREE_QUOTIENT);
+    observe_cap(self, TREE_RANDOM);
+    check_work(self, shape->parameters.ood_grinding, self->proof->ood_witness,
+               "the out-of-domain point");
+    drawn->zeta = sample(self);
+}
+
 weft_status weft_draw_challenges(challenges *drawn, const stark_shape *shape,
                                  const stark_proof *proof, const uint32_t *public_values,
                                  weft_error *error)
@@ -51,15 +89,7 @@ weft_status weft_draw_challenges(challenges *drawn, const stark_shape *shape,
     if (status) {
         return status;
     }
-    observe_cap(&self, TREE_TRACE);
-    for (size_t i = 0; i < shape->info->public_values; i++) {
-        uint32_t word = weft_to_montgomery(shape->field, public_values[i]);
-        weft_transcript_observe(&self.transcript, &word, 1);
-    }
-    drawn->alpha = sample(&self);
-    observe_cap(&self, TREE_QUOTIENT);
-    check_work(&self, parameters->ood_grinding, proof->ood_witness, "the out-of-domain point");
-    drawn->zeta = sample(&self);
+    draw_stark(&drawn->stark, &self, public_values);
 
     separate(&self, weft_opening_separator(shape));
     observe_elements(&self, proof->claims, shape->claims);

@@ -3,6 +3,7 @@
 
 #include "pipelines/common/verifier/paths.h"
 #include "pipelines/stark/verifier/verifier.h"
+#include "weft/fri.h"
 
 typedef struct querier {
     arithmetic in;
@@ -12,9 +13,11 @@ typedef struct querier {
     struct weft_hasher hasher;
     uint32_t roots[2][32]; /* the point of row 2^b, and its inverse */
     /* Each has a row for each query, and more to fill the last vectors. */
-    weft_tile leaves, combined, gaps, inverse_gaps;
+    weft_tile leaves, combined, gaps;
+    weft_tile inverse_gaps[WEFT_MAX_POINTS];
     weft_tile powers;
-    element *values; /* of the current codeword, at each query */
+    element *values;  /* of the current codeword, at each query */
+    element *reduced; /* likewise of each height's own */
 } querier;
 
 static void find_roots(querier *self)
@@ -56,74 +59,107 @@ static weft_status check_leaves(querier *self, size_t tree, weft_error *error)
                 word - before < own ? self->values[query].c[word - before] : *words++;
         }
     }
-    static const char *const names[] = {"the trace", "the quotient", "a FRI round"};
+    static const char *const names[] = {"the masks",    "the trace",
+                                        "the quotient", "the preprocessed columns",
+                                        "the lookups",  "a FRI round"};
     const tree_proof *sent_tree = &self->proof->trees[tree];
     opened_tree opened = {names[size_min(tree, TREE_FRI)],
                           sent_tree->cap,
                           weft_queries_of(shape, tree, self->drawn->indices),
                           leaves,
                           sent_tree->siblings,
-                          sent_tree->sibling_count};
+                          sent_tree->sibling_count,
+                          shape->trees[tree].widths};
     return weft_check_paths(&self->hasher, opened, error);
 }
 
-static weft_status find_gaps(querier *self, element point, weft_error *error)
+/* The inverses of z - x at each query, for the points z of a height's matrices. */
+static weft_status find_gaps(querier *self, unsigned log_height, weft_error *error)
 {
     const arithmetic *in = &self->in;
+    const stark_shape *shape = self->shape;
     element shift = element_of(in, weft_field_describe(in->field)->generator);
-    for (size_t query = 0; query < self->shape->queries; query++) {
-        element x = element_scale(in, shift, point_of(self, self->drawn->indices[query], false));
-        if (element_equal(point, x)) {
-            return weft_fail(error, WEFT_REJECTED, "the out-of-domain point is a queried one");
+    unsigned log_rows = log_height - (unsigned)shape->parameters.log_blowup - shape->hiding;
+    element point = self->drawn->stark.zeta;
+    for (size_t which = 0; which < WEFT_MAX_POINTS; which++) {
+        for (size_t query = 0; query < shape->queries; query++) {
+            size_t row = self->drawn->indices[query] >> (shape->log_height - log_height);
+            element x = element_scale(in, shift, point_of(self, row, false));
+            if (element_equal(point, x)) {
+                return weft_fail(error, WEFT_REJECTED, "the out-of-domain point is a queried one");
+            }
+            element_put(self->gaps, query, element_subtract(in, point, x));
         }
-        element_put(self->gaps, query, element_subtract(in, point, x));
+        tile_invert(in, self->inverse_gaps[which], self->gaps);
+        point =
+            element_multiply(in, point, element_of(in, weft_root_of_unity(in->field, log_rows)));
     }
-    tile_invert(in, self->inverse_gaps, self->gaps);
     return WEFT_OK;
 }
 
-/* Adds the sum of alpha^k (y - p(x)) / (z - x) over a matrix's claims at z, from number `first` on.
- */
-static void add_quotients(querier *self, size_t first, size_t columns)
+static element *reduced_at(const querier *self, unsigned log_height)
+{
+    return self->reduced + log_height * self->shape->queries;
+}
+
+/* Adds the sum of alpha^k (y - p(x)) / (z - x) over a matrix's claims at each of its points z. */
+static void add_quotients(querier *self, const matrix_shape *matrix)
 {
     const arithmetic *in = &self->in;
-    element claimed = {{0}};
-    for (size_t c = 0; c < columns; c++) {
-        claimed = element_horner(in, element_at(self->powers, c),
-                                 element_in(in, self->proof->claims, first + c), claimed);
+    weft_tile rows = self->leaves;
+    rows.words += matrix->first_word * rows.stride;
+    rows.columns = matrix->columns;
+    in->vector->combine(self->combined, rows, self->powers);
+    element *sums = reduced_at(self, matrix->log_height);
+    for (size_t point = 0, first = 0; point < matrix->points; point++, first += matrix->columns) {
+        element claimed = {{0}};
+        for (size_t c = 0; c < matrix->columns; c++) {
+            claimed = element_horner(
+                in, element_at(self->powers, c),
+                element_in(in, self->proof->claims, matrix->first_claim + first + c), claimed);
+        }
+        element offset = element_at(self->powers, matrix->first_power + first);
+        for (size_t query = 0; query < self->shape->queries; query++) {
+            element numerator = element_subtract(in, claimed, element_at(self->combined, query));
+            sums[query] = element_horner(in, element_multiply(in, numerator, offset),
+                                         element_at(self->inverse_gaps[point], query), sums[query]);
+        }
     }
-    element offset = element_at(self->powers, first);
-    for (size_t query = 0; query < self->shape->queries; query++) {
-        element numerator = element_subtract(in, claimed, element_at(self->combined, query));
-        self->values[query] =
-            element_horner(in, element_multiply(in, numerator, offset),
-                           element_at(self->inverse_gaps, query), self->values[query]);
+}
+
+static weft_status reduce_tree(querier *self, size_t index, weft_error *error)
+{
+    const tree_shape *tree = &self->shape->trees[index];
+    weft_status status = tree->count ? check_leaves(self, index, error) : WEFT_OK;
+    for (unsigned level = 0; level <= tree->log_leaves && !status; level++) {
+        unsigned log_height = tree->log_leaves - level;
+        status = tree->widths[level] ? find_gaps(self, log_height, error) : WEFT_OK;
+        for (size_t m = 0; m < tree->count && !status; m++) {
+            if (tree->matrices[m].log_height == log_height) {
+                add_quotients(self, &tree->matrices[m]);
+            }
+        }
     }
+    return status;
 }
 
 static weft_status reduce_openings(querier *self, weft_error *error)
 {
     const arithmetic *in = &self->in;
-    const stark_shape *shape = self->shape;
     element base = self->drawn->batching;
     weft_tile tiles[] = {{base.c, 1, 1, in->degree}, self->powers};
     in->vector->kernels.powers(
         &(weft_task){&(range_arguments){.first_row = 0}, tiles, .tile_count = 2});
-    element step = element_of(in, weft_root_of_unity(in->field, shape->log_rows));
     weft_status status = WEFT_OK;
-    size_t first = 0;
     for (size_t tree = 0; tree < TREE_FRI && !status; tree++) {
-        weft_tile rows = self->leaves;
-        rows.columns = shape->trees[tree].leaf_words;
-        status = check_leaves(self, tree, error);
-        in->vector->combine(self->combined, rows, self->powers);
-        element point = self->drawn->zeta;
-        for (int left = 1 + (tree == TREE_TRACE && shape->info->opens_next_row); left && !status;
-             left--) {
-            status = find_gaps(self, point, error);
-            add_quotients(self, first, rows.columns);
-            first += rows.columns;
-            point = element_multiply(in, point, step);
+        status = reduce_tree(self, tree, error);
+    }
+    /* The polynomials of one row are constants, whose quotients are zero. FRI would pass any other
+     * constant, which is a quotient of a line. */
+    const element *shortest = reduced_at(self, (unsigned)self->shape->parameters.log_blowup);
+    for (size_t query = 0; !status && query < self->shape->queries; query++) {
+        if (!element_is_zero(shortest[query])) {
+            status = weft_fail(error, WEFT_REJECTED, "a column of one row is not constant");
         }
     }
     return status;
@@ -151,15 +187,19 @@ static element fold_leaf(const querier *self, size_t tree, size_t query)
             values[i / 2] = element_scale(in, twice, half);
         }
     }
-    return values[0];
+    /* The codeword of the new height comes in with the next power of beta. */
+    return element_horner(in, beta, reduced_at(self, self->shape->trees[tree].log_leaves)[query],
+                          values[0]);
 }
 
 static weft_status check_final(const querier *self, weft_error *error)
 {
     const arithmetic *in = &self->in;
     const stark_shape *shape = self->shape;
+    unsigned shift = shape->log_height -
+                     (unsigned)(shape->parameters.log_blowup + shape->parameters.log_final_length);
     for (size_t query = 0; query < shape->queries; query++) {
-        size_t row = weft_leaf_of(shape, shape->tree_count - 1, self->drawn->indices[query]);
+        size_t row = self->drawn->indices[query] >> shift;
         uint32_t x = point_of(self, row, false);
         element value = {{0}};
         for (size_t i = shape->final_length; i--;) {
@@ -179,13 +219,6 @@ static weft_status check_queries(querier *self, weft_error *error)
     const stark_shape *shape = self->shape;
     find_roots(self);
     weft_status status = reduce_openings(self, error);
-    /* The polynomials of one row are constants, whose quotients are zero. FRI would pass any other
-     * constant, which is a quotient of a line. */
-    for (size_t query = 0; !status && !shape->log_rows && query < shape->queries; query++) {
-        if (!element_is_zero(self->values[query])) {
-            status = weft_fail(error, WEFT_REJECTED, "a column of one row is not constant");
-        }
-    }
     for (size_t tree = TREE_FRI; tree < shape->tree_count && !status; tree++) {
         status = check_leaves(self, tree, error);
         for (size_t query = 0; query < shape->queries; query++) {
@@ -220,21 +253,23 @@ weft_status weft_check_openings(const stark_shape *shape, const stark_proof *pro
     size_t stride = rows | 16;
     size_t degree = shape->degree;
     uint32_t *words =
-        calloc(stride * (widest + 3 * degree) + shape->claims * degree, sizeof *words);
-    self.values = calloc(shape->queries, sizeof *self.values);
+        calloc(stride * (widest + 4 * degree) + shape->claims * degree, sizeof *words);
+    self.reduced = calloc(shape->queries * (shape->log_height + 1), sizeof *self.reduced);
     weft_status status = WEFT_OK;
-    if (words && self.values) {
+    if (words && self.reduced) {
+        self.values = reduced_at(&self, shape->log_height);
         uint32_t *rest = words;
         self.leaves = cut_tile(&rest, rows, stride, widest);
         self.combined = cut_tile(&rest, rows, stride, degree);
         self.gaps = cut_tile(&rest, rows, stride, degree);
-        self.inverse_gaps = cut_tile(&rest, rows, stride, degree);
+        self.inverse_gaps[0] = cut_tile(&rest, rows, stride, degree);
+        self.inverse_gaps[1] = cut_tile(&rest, rows, stride, degree);
         self.powers = cut_tile(&rest, shape->claims, shape->claims, degree);
         status = check_queries(&self, error);
     } else {
         status = weft_fail(error, WEFT_EXHAUSTED, "out of memory for the queried rows");
     }
     free(words);
-    free(self.values);
+    free(self.reduced);
     return status;
 }

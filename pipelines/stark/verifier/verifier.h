@@ -5,8 +5,13 @@
 #include "pipelines/common/verifier/arithmetic.h"
 #include "pipelines/stark/proof.h"
 
+typedef struct stark_challenges {
+    element lookup_alpha, lookup_beta, alpha, zeta;
+} stark_challenges;
+
 typedef struct challenges {
-    element alpha, zeta, batching;
+    stark_challenges stark;
+    element batching;
     element betas[MAX_TREES];
     uint32_t indices[WEFT_MAX_QUERIES];
 } challenges;
@@ -16,9 +21,10 @@ weft_status weft_draw_challenges(challenges *drawn, const stark_shape *shape,
                                  const stark_proof *proof, const uint32_t *public_values,
                                  weft_error *error);
 
-/* Checks that the claims satisfy constraints = quotient * vanishing at zeta. */
-weft_status weft_check_constraints(const stark_shape *shape, const uint32_t *claims,
-                                   const uint32_t *public_values, element alpha, element zeta,
+/* Checks that the claims satisfy constraints = quotient * vanishing at zeta, and that the lookups'
+ * totals cancel. */
+weft_status weft_check_constraints(const stark_shape *shape, const stark_proof *proof,
+                                   const uint32_t *public_values, const stark_challenges *drawn,
                                    weft_error *error);
 
 /* Checks that the claims are those of the committed polynomials, and that these have a low degree.

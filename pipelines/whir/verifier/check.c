@@ -175,7 +175,8 @@ static weft_status query(checker *self, size_t s, const uint32_t *cap)
                           {self->indices, stage->queries, 0, stage->levels},
                           leaves,
                           proof->siblings,
-                          proof->sibling_count};
+                          proof->sibling_count,
+                          NULL};
     return weft_check_paths(&self->hasher, opened, self->error);
 }
 

@@ -9,11 +9,18 @@
 #include "pipelines/stark/air/internal.h"
 
 #define WEFT_TEXT_MAX_NAME 128
+#define WEFT_TEXT_MAX_STRING 1024
 #define WEFT_TEXT_MAX_RANK 4
 #define WEFT_TEXT_MAX_NESTING 1000
 
 /* Any other kind is a character of punctuation. */
-enum { WEFT_TOKEN_END = 256, WEFT_TOKEN_NEWLINE, WEFT_TOKEN_NAME, WEFT_TOKEN_NUMBER };
+enum {
+    WEFT_TOKEN_END = 256,
+    WEFT_TOKEN_NEWLINE,
+    WEFT_TOKEN_NAME,
+    WEFT_TOKEN_NUMBER,
+    WEFT_TOKEN_STRING
+};
 
 typedef struct weft_token {
     int kind;
@@ -41,6 +48,9 @@ typedef struct weft_parser {
     size_t line;              /* of the cursor */
     unsigned nesting;         /* open parentheses, inside which lines run on */
     const char *error_at;
+    size_t statement_line;
+    weft_air_reader *read;
+    void *context;
 
     weft_symbol *symbols;
     size_t symbol_count, symbol_capacity;
@@ -70,6 +80,16 @@ weft_token weft_text_expect(weft_parser *parser, int kind, const char *wanted);
 /* Takes a decimal or hexadecimal number, or fails unless it is at most `most`. */
 uint32_t weft_text_number(weft_parser *parser, const char *what, uint32_t most);
 
+/* Takes a name, or the inside of a string, into room for WEFT_TEXT_MAX_STRING bytes and a zero. */
+void weft_text_label(weft_parser *parser, char *label, const char *wanted);
+
+/* Each takes a parenthesis of a list, inside which lines run on. */
+void weft_text_open(weft_parser *parser, const char *wanted);
+void weft_text_close(weft_parser *parser, const char *wanted);
+
+bool weft_text_accept_word(weft_parser *parser, const char *word);
+void weft_text_expect_word(weft_parser *parser, const char *word, const char *wanted);
+
 static inline bool weft_text_accept(weft_parser *parser, int kind)
 {
     bool found = parser->token.kind == kind;
@@ -93,11 +113,24 @@ weft_selector weft_text_selector(weft_token word);
 void weft_text_define(weft_parser *parser, weft_token name, weft_expr value,
                       const weft_array_shape *shape);
 
+/* Forgets every name, as a new table begins. */
+void weft_text_forget(weft_parser *parser);
+
 /* Takes a name with its indices. */
 weft_expr weft_text_reference(weft_parser *parser);
 
 /* Expressions. */
 
 weft_expr weft_text_expression(weft_parser *parser);
+
+/* Statements, each after its keyword. */
+
+/* Has the builder note the statement that has just been read as the origin of what it adds next. */
+void weft_text_mark(weft_parser *parser, weft_token keyword);
+
+void weft_text_read_declarations(weft_parser *parser, weft_token keyword);
+void weft_text_read_preprocessed(weft_parser *parser, weft_token keyword);
+void weft_text_read_periodic(weft_parser *parser, weft_token keyword);
+void weft_text_read_lookup(weft_parser *parser, weft_token keyword);
 
 #endif

@@ -8,17 +8,9 @@
 typedef struct statement {
     const char *keyword;
     void (*read)(weft_parser *parser, weft_token keyword);
-    bool once;
+    enum { ANY_NUMBER, ONCE_IN_TABLE, ONCE } repeats;
     bool needs_field;
 } statement;
-
-static void expect_word(weft_parser *parser, const char *word, const char *wanted)
-{
-    if (!weft_token_is(parser->token, word)) {
-        weft_text_unexpected(parser, wanted);
-    }
-    weft_text_advance(parser);
-}
 
 static void read_field(weft_parser *parser, weft_token keyword)
 {
@@ -38,15 +30,40 @@ static void read_field(weft_parser *parser, weft_token keyword)
 static void read_witness(weft_parser *parser, weft_token keyword)
 {
     (void)keyword;
-    expect_word(parser, "public", "`public`");
-    weft_air_set_witness_public(parser->builder);
+    if (weft_text_accept_word(parser, "blinded")) {
+        weft_air_set_witness_blinded(parser->builder);
+    } else {
+        weft_text_expect_word(parser, "public", "`public` or `blinded`");
+        weft_air_set_witness_public(parser->builder);
+    }
+}
+
+static void read_table(weft_parser *parser, weft_token keyword)
+{
+    (void)keyword;
+    char name[WEFT_TEXT_MAX_STRING + 1];
+    weft_text_label(parser, name, "the name of a table");
+    weft_air_begin_table(parser->builder, name);
+    weft_text_forget(parser);
 }
 
 static void read_open(weft_parser *parser, weft_token keyword)
 {
     (void)keyword;
-    expect_word(parser, "next", "`next`");
-    weft_air_open_next_row(parser->builder);
+    if (weft_text_accept_word(parser, "preprocessed")) {
+        weft_air_open_next_preprocessed_row(parser->builder);
+    } else {
+        weft_air_open_next_row(parser->builder);
+    }
+    weft_text_expect_word(parser, "next", "`next`");
+}
+
+static void read_lookup_degree(weft_parser *parser, weft_token keyword)
+{
+    (void)keyword;
+    weft_text_expect_word(parser, "degree", "`degree`");
+    weft_air_set_lookup_degree(parser->builder,
+                               weft_text_number(parser, "a degree", WEFT_AIR_MAX_DEGREE));
 }
 
 static void read_rows(weft_parser *parser, weft_token keyword)
@@ -59,66 +76,6 @@ static void read_degree(weft_parser *parser, weft_token keyword)
 {
     (void)keyword;
     weft_air_set_degree(parser->builder, weft_text_number(parser, "a degree", WEFT_AIR_MAX_DEGREE));
-}
-
-static weft_array_shape read_shape(weft_parser *parser)
-{
-    weft_array_shape shape = {0};
-    while (weft_text_accept(parser, '[')) {
-        const char *start = parser->token.start;
-        uint32_t extent = weft_text_number(parser, "a length", WEFT_AIR_MAX_COLUMNS);
-        if (extent == 0) {
-            weft_text_fail(parser, start, "an array may not be empty");
-        } else if (shape.rank == WEFT_TEXT_MAX_RANK) {
-            weft_text_fail(parser, start, "an array may have at most %d dimensions",
-                           WEFT_TEXT_MAX_RANK);
-        } else {
-            shape.extents[shape.rank++] = extent;
-        }
-        weft_text_expect(parser, ']', "`]`");
-    }
-    return shape;
-}
-
-/* Steps to the next element, the last index fastest. False after the last one. */
-static bool next_element(uint32_t *indices, const weft_array_shape *shape)
-{
-    for (unsigned axis = shape->rank; axis-- > 0;) {
-        if (++indices[axis] < shape->extents[axis]) {
-            return true;
-        }
-        indices[axis] = 0;
-    }
-    return false;
-}
-
-static void read_declaration(weft_parser *parser,
-                             weft_expr (*declare)(weft_air_builder *, const char *))
-{
-    weft_token name = weft_text_expect(parser, WEFT_TOKEN_NAME, "a name");
-    weft_array_shape shape = read_shape(parser);
-    weft_expr first = {(uint32_t)parser->builder->air->info.nodes};
-    weft_text_define(parser, name, first, shape.rank ? &shape : NULL);
-
-    uint32_t indices[WEFT_TEXT_MAX_RANK] = {0};
-    for (bool more = true; weft_text_blame(parser, name.start) && more;
-         more = next_element(indices, &shape)) {
-        char spelling[WEFT_TEXT_MAX_NAME + WEFT_TEXT_MAX_RANK * sizeof "[4294967295]"];
-        char *end = mempcpy(spelling, name.start, name.length);
-        *end = '\0';
-        for (unsigned axis = 0; axis < shape.rank; axis++) {
-            end += snprintf(end, sizeof "[4294967295]", "[%u]", indices[axis]);
-        }
-        declare(parser->builder, spelling);
-    }
-}
-
-static void read_declarations(weft_parser *parser, weft_token keyword)
-{
-    do {
-        read_declaration(parser,
-                         weft_token_is(keyword, "public") ? weft_air_public : weft_air_column);
-    } while (weft_text_accept(parser, ',') || parser->token.kind == WEFT_TOKEN_NAME);
 }
 
 static void read_let(weft_parser *parser, weft_token keyword)
@@ -144,54 +101,65 @@ static size_t store_excerpt(weft_parser *parser, const char *start)
     return weft_air_store_string(parser->builder, excerpt, (size_t)(end - excerpt));
 }
 
+void weft_text_mark(weft_parser *parser, weft_token keyword)
+{
+    parser->builder->place =
+        (weft_air_place){parser->statement_line, store_excerpt(parser, keyword.start)};
+}
+
 static void read_constraint(weft_parser *parser, weft_token keyword)
 {
-    size_t line = parser->line;
     weft_text_expect(parser, ':', "`:`");
     weft_expr left = weft_text_expression(parser);
     weft_text_expect(parser, '=', "an operator or `=`");
     weft_expr right = weft_text_expression(parser);
+    weft_text_mark(parser, keyword);
     weft_air_assert(parser->builder, weft_text_selector(keyword), left, right);
-    if (weft_text_blame(parser, keyword.start)) {
-        weft_air *air = parser->builder->air;
-        weft_air_origin *origin = &air->origins[air->info.constraints - 1];
-        origin->line = line;
-        origin->excerpt = store_excerpt(parser, keyword.start);
-    }
 }
 
-static void refuse(weft_parser *parser, weft_token keyword)
-{
-    weft_text_fail(parser, keyword.start,
-                   "`%.*s` is not supported: an AIR is one table, without lookups and without "
-                   "preprocessed or periodic columns",
-                   (int)keyword.length, keyword.start);
-}
-
-enum { FIELD_STATEMENT = 0 };
+enum { FIELD_STATEMENT, TABLE_STATEMENT };
 
 static const statement statements[] = {
-    [FIELD_STATEMENT] = {"field", read_field, .once = true},
+    [FIELD_STATEMENT] = {"field", read_field, .repeats = ONCE},
+    [TABLE_STATEMENT] = {.keyword = "table", .read = read_table},
     {"let", read_let, .needs_field = true},
     {"every", read_constraint, .needs_field = true},
     {"transition", read_constraint, .needs_field = true},
     {"first", read_constraint, .needs_field = true},
     {"last", read_constraint, .needs_field = true},
-    {.keyword = "columns", .read = read_declarations},
-    {.keyword = "public", .read = read_declarations},
-    {"witness", read_witness, .once = true},
-    {"open", read_open, .once = true},
-    {"degree", read_degree, .once = true},
-    {"rows", read_rows, .once = true, .needs_field = true},
-    {.keyword = "table", .read = refuse},
-    {.keyword = "preprocessed", .read = refuse},
-    {.keyword = "periodic", .read = refuse},
-    {.keyword = "send", .read = refuse},
-    {.keyword = "receive", .read = refuse},
-    {.keyword = "provide", .read = refuse},
+    {.keyword = "columns", .read = weft_text_read_declarations},
+    {.keyword = "public", .read = weft_text_read_declarations},
+    {"witness", read_witness, .repeats = ONCE},
+    {.keyword = "open", .read = read_open},
+    {"degree", read_degree, .repeats = ONCE_IN_TABLE},
+    {"lookup", read_lookup_degree, .repeats = ONCE_IN_TABLE},
+    {"rows", read_rows, ONCE_IN_TABLE, .needs_field = true},
+    {"preprocessed", weft_text_read_preprocessed, .needs_field = true},
+    {"periodic", weft_text_read_periodic, .needs_field = true},
+    {"send", weft_text_read_lookup, .needs_field = true},
+    {"receive", weft_text_read_lookup, .needs_field = true},
+    {"provide", weft_text_read_lookup, .needs_field = true},
+    {"local", weft_text_read_lookup, .needs_field = true},
+    {"exclusive", weft_text_read_lookup, .needs_field = true},
 };
 
 #define STATEMENT_COUNT (sizeof statements / sizeof *statements)
+
+static void note_statement(weft_parser *parser, bool seen[STATEMENT_COUNT], size_t index)
+{
+    const char *start = parser->token.start;
+    if (statements[index].repeats && seen[index]) {
+        weft_text_fail(parser, start, "`%s` is given twice", statements[index].keyword);
+    }
+    for (size_t other = 0; index <= TABLE_STATEMENT && other < STATEMENT_COUNT; other++) {
+        if (index == FIELD_STATEMENT && seen[other] && statements[other].needs_field) {
+            weft_text_fail(parser, start, "`field` must come before `%s`",
+                           statements[other].keyword);
+        }
+        seen[other] &= index != TABLE_STATEMENT || statements[other].repeats != ONCE_IN_TABLE;
+    }
+    seen[index] = true;
+}
 
 static void read_statement(weft_parser *parser, bool seen[STATEMENT_COUNT])
 {
@@ -201,21 +169,14 @@ static void read_statement(weft_parser *parser, bool seen[STATEMENT_COUNT])
         index++;
     }
     if (index == STATEMENT_COUNT) {
-        weft_text_unexpected(parser, "a statement (field, witness, columns, public, rows, degree, "
-                                     "open, let, every, first, last or transition)");
+        weft_text_unexpected(parser, "a statement (such as field, table, columns, public, let, "
+                                     "every, first, last, transition, send or provide)");
         return;
     }
-    const statement *found = &statements[index];
-    if (found->once && seen[index]) {
-        weft_text_fail(parser, keyword.start, "`%s` is given twice", found->keyword);
-    } else if (found->needs_field && !seen[FIELD_STATEMENT]) {
-        weft_text_fail(parser, keyword.start,
-                       "`field babybear` or `field koalabear` must come before `%s`",
-                       found->keyword);
-    }
-    seen[index] = true;
+    note_statement(parser, seen, index);
+    parser->statement_line = parser->line;
     weft_text_advance(parser);
-    found->read(parser, keyword);
+    statements[index].read(parser, keyword);
     if (weft_text_blame(parser, keyword.start) && parser->token.kind != WEFT_TOKEN_END) {
         weft_text_expect(parser, WEFT_TOKEN_NEWLINE, "the end of the line");
     }
@@ -230,13 +191,10 @@ static void read_statements(weft_parser *parser)
             read_statement(parser, seen);
         }
     }
-    if (!seen[FIELD_STATEMENT]) {
-        weft_text_fail(parser, parser->text, "the AIR has no `field` statement");
-    }
 }
 
-weft_status weft_air_parse(weft_air **air, const char *text, size_t size, const char *name,
-                           weft_error *error)
+weft_status weft_air_parse_with(weft_air **air, const char *text, size_t size, const char *name,
+                                weft_air_reader *read, void *context, weft_error *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     weft_air_builder *builder = weft_air_begin(WEFT_BABYBEAR);
@@ -246,15 +204,20 @@ weft_status weft_air_parse(weft_air **air, const char *text, size_t size, const 
     name = name ? name : "<air>";
     size = text ? size : 0;
     text = text ? text : "";
-    weft_parser parser = {.builder = builder, .text = text, .end = text + size, .line = 1};
+    weft_parser parser = {.builder = builder,
+                          .text = text,
+                          .end = text + size,
+                          .line = 1,
+                          .read = read,
+                          .context = context};
     if (size >= 3 && memcmp(text, byte_order_mark, 3) == 0) {
         parser.text += 3;
     }
     parser.cursor = parser.text;
     builder->air->file_name = weft_air_store_string(builder, name, strlen(name));
     read_statements(&parser);
+    weft_text_forget(&parser);
     free(parser.symbols);
-    free(parser.symbol_index.slots);
     free(parser.shapes);
 
     weft_error cause;
@@ -266,4 +229,10 @@ weft_status weft_air_parse(weft_air **air, const char *text, size_t size, const 
     size_t column;
     weft_text_locate(&line, &column, &parser, parser.error_at ? parser.error_at : parser.text);
     return weft_fail(error, status, "%s:%zu:%zu: %s", name, line, column, cause.message);
+}
+
+weft_status weft_air_parse(weft_air **air, const char *text, size_t size, const char *name,
+                           weft_error *error)
+{
+    return weft_air_parse_with(air, text, size, name, NULL, NULL, error);
 }

@@ -1,4 +1,6 @@
-/* The names of columns, public values and subexpressions, which share one scope. */
+/* The names of columns, public values and subexpressions, which share a table's scope. */
+#include <stdlib.h>
+
 #include "pipelines/stark/air/text/parser.h"
 
 /* Exporters number their names, and mostly use recent ones. So names that differ only in a last
@@ -85,6 +87,13 @@ void weft_text_define(weft_parser *parser, weft_token name, weft_expr value,
     parser->symbols[parser->symbol_count++] = (weft_symbol){
         name.start, (uint32_t)name.length, value, shape ? (uint32_t)parser->shape_count : 0};
     *slot = (weft_index_slot){hash, (uint32_t)parser->symbol_count};
+}
+
+void weft_text_forget(weft_parser *parser)
+{
+    free(parser->symbol_index.slots);
+    parser->symbol_index = (weft_index){0};
+    parser->symbol_count = parser->shape_count = 0;
 }
 
 /* Takes the indices that follow a name, and returns the element's offset. */

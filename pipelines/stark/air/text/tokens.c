@@ -83,6 +83,17 @@ static const char *skip_blanks(weft_parser *parser)
     return cursor;
 }
 
+/* Where a string ends, after its closing quote; or NULL. */
+static const char *end_of_string(const weft_parser *parser, const char *start)
+{
+    const char *stop = start + 1;
+    while (stop < parser->end && *stop != '"' && (unsigned char)*stop >= ' ') {
+        stop++;
+    }
+    bool closed = stop < parser->end && *stop == '"';
+    return closed && stop - start <= WEFT_TEXT_MAX_STRING + 1 ? stop + 1 : NULL;
+}
+
 void weft_text_advance(weft_parser *parser)
 {
     parser->previous_end = parser->cursor;
@@ -94,6 +105,14 @@ void weft_text_advance(weft_parser *parser)
     int kind = WEFT_TOKEN_END;
     if (stop > start) {
         kind = is_digit(*start) ? WEFT_TOKEN_NUMBER : WEFT_TOKEN_NAME;
+    } else if (start < parser->end && *start == '"') {
+        kind = WEFT_TOKEN_STRING;
+        stop = end_of_string(parser, start);
+        if (!stop) {
+            weft_text_fail(parser, start, "a string must be closed on its line, within %d bytes",
+                           WEFT_TEXT_MAX_STRING);
+            return;
+        }
     } else if (start < parser->end) {
         parser->line += *start == '\n';
         kind = *start == '\n' ? WEFT_TOKEN_NEWLINE : (unsigned char)*start;
@@ -102,7 +121,8 @@ void weft_text_advance(weft_parser *parser)
     parser->cursor = stop;
     parser->token = (weft_token){kind, start, (size_t)(stop - start)};
     if (kind < ' ' || (kind > '~' && kind < WEFT_TOKEN_END)) {
-        weft_text_fail(parser, start, "unexpected byte 0x%02x: outside comments, an AIR is ASCII",
+        weft_text_fail(parser, start,
+                       "unexpected byte 0x%02x: outside comments and strings, an AIR is ASCII",
                        (unsigned)kind);
     } else if (kind == WEFT_TOKEN_NAME && parser->token.length > WEFT_TEXT_MAX_NAME) {
         weft_text_fail(parser, start, "a name may have at most %d characters", WEFT_TEXT_MAX_NAME);
@@ -117,6 +137,39 @@ weft_token weft_text_expect(weft_parser *parser, int kind, const char *wanted)
     }
     weft_text_unexpected(parser, wanted);
     return parser->token;
+}
+
+bool weft_text_accept_word(weft_parser *parser, const char *word)
+{
+    return weft_token_is(parser->token, word) && weft_text_accept(parser, WEFT_TOKEN_NAME);
+}
+
+void weft_text_expect_word(weft_parser *parser, const char *word, const char *wanted)
+{
+    if (!weft_text_accept_word(parser, word)) {
+        weft_text_unexpected(parser, wanted);
+    }
+}
+
+void weft_text_label(weft_parser *parser, char *label, const char *wanted)
+{
+    bool quoted = parser->token.kind == WEFT_TOKEN_STRING;
+    weft_token token =
+        weft_text_expect(parser, quoted ? WEFT_TOKEN_STRING : WEFT_TOKEN_NAME, wanted);
+    (void)snprintf(label, WEFT_TEXT_MAX_STRING + 1, "%.*s", (int)token.length - 2 * quoted,
+                   token.start + quoted);
+}
+
+void weft_text_open(weft_parser *parser, const char *wanted)
+{
+    parser->nesting++;
+    weft_text_expect(parser, '(', wanted);
+}
+
+void weft_text_close(weft_parser *parser, const char *wanted)
+{
+    parser->nesting--;
+    weft_text_expect(parser, ')', wanted);
 }
 
 uint32_t weft_text_number(weft_parser *parser, const char *what, uint32_t most)

@@ -10,6 +10,9 @@ static size_t kibibytes(size_t bytes)
     return weft_round_up(bytes, 1024) / 1024;
 }
 
+/* Between arenas further apart in size, taking one over would give back or add most of it. */
+#define SIMILAR_SIZE 4
+
 static void destroy_run(weft_run *run)
 {
     weft_dispatch_destroy(run->dispatch);
@@ -37,11 +40,13 @@ static void place_buffers(weft_run *run)
     }
 }
 
-static weft_run *create_run(weft_plan *plan)
+/* The run takes over `arena`, if there is one, also when this fails. */
+static weft_run *create_run(weft_plan *plan, void *arena)
 {
     const weft_graph *graph = plan->schedule.graph;
     weft_run *run = calloc(1, sizeof *run);
     if (!run) {
+        weft_arena_unmap(arena, plan->arena_bytes);
         return NULL;
     }
     run->plan = plan;
@@ -59,7 +64,7 @@ static weft_run *create_run(weft_plan *plan)
     run->phases = calloc(graph->phase_count, sizeof *run->phases);
     run->done = calloc(plan->schedule.unit_count + 1, sizeof *run->done);
     run->devices = calloc(1 + plan->runtime->machine.gpus, sizeof *run->devices);
-    run->arena = weft_arena_map(plan->runtime->topology, plan->arena_bytes);
+    run->arena = arena ? arena : weft_arena_map(plan->runtime->topology, plan->arena_bytes);
     if (!run->tiles || !run->words || !run->events || !run->phases || !run->done || !run->devices ||
         !run->arena) {
         destroy_run(run);
@@ -101,6 +106,34 @@ void weft_runs_discard(weft_plan *plan)
     pthread_mutex_unlock(&plan->runtime->lock);
 }
 
+static bool can_inherit(const weft_plan *heir, const weft_plan *plan)
+{
+    return plan->openings == 1 && !plan->info.gpus && !heir->info.gpus &&
+           plan->graph->secret == heir->graph->secret &&
+           plan->arena_bytes / SIMILAR_SIZE <= heir->arena_bytes &&
+           heir->arena_bytes / SIMILAR_SIZE <= plan->arena_bytes;
+}
+
+/* Where sizes change with every run, each plan runs once, and fresh pages would take as long as its
+ * work. So a new run gets the warm arena of such a plan, if one is idle. The lock is held. */
+static void *inherit_arena(const weft_plan *heir)
+{
+    weft_runtime *runtime = heir->runtime;
+    weft_run *run = runtime->idle;
+    while (run && !can_inherit(heir, run->plan)) {
+        run = run->next_idle;
+    }
+    if (!run) {
+        return NULL;
+    }
+    void *arena = weft_arena_resize(run->arena, run->plan->arena_bytes, heir->arena_bytes);
+    if (arena) {
+        run->arena = NULL;
+        discard_idle(runtime, run->plan);
+    }
+    return arena;
+}
+
 static weft_status reserve_run(weft_run **run, weft_plan *plan, weft_error *error)
 {
     weft_runtime *runtime = plan->runtime;
@@ -111,8 +144,10 @@ static weft_status reserve_run(weft_run **run, weft_plan *plan, weft_error *erro
                          "the plan needs %zu KiB, and the memory budget is %zu KiB",
                          kibibytes(needed), kibibytes(budget));
     }
+    void *arena = inherit_arena(plan);
     while (runtime->reserved > budget - needed) {
         if (!discard_idle(runtime, NULL)) {
+            weft_arena_unmap(arena, plan->arena_bytes);
             return weft_fail(error, WEFT_EXHAUSTED,
                              "the plan needs %zu KiB, and other runs hold %zu KiB of the memory "
                              "budget of %zu KiB",
@@ -120,7 +155,8 @@ static weft_status reserve_run(weft_run **run, weft_plan *plan, weft_error *erro
         }
     }
     do {
-        *run = create_run(plan);
+        *run = create_run(plan, arena);
+        arena = NULL;
     } while (!*run && discard_idle(runtime, NULL));
     if (!*run) {
         return weft_fail(error, WEFT_EXHAUSTED, "out of memory: the plan needs %zu KiB",
@@ -141,6 +177,7 @@ weft_status weft_run_open(weft_run **run, weft_plan *plan, weft_error *error)
     pthread_mutex_lock(&plan->runtime->lock);
     *run = take_idle(plan->runtime, plan);
     weft_status status = *run ? WEFT_OK : reserve_run(run, plan, error);
+    plan->openings += !status;
     pthread_mutex_unlock(&plan->runtime->lock);
     return status;
 }

@@ -34,6 +34,7 @@ struct weft_plan {
     size_t buffer_bytes, arena_bytes;
     double estimate; /* seconds for a run, by the cost formulas */
     weft_plan_info info;
+    size_t openings; /* of its runs so far; the runtime's lock guards it */
 };
 
 struct weft_run {

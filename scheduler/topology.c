@@ -154,6 +154,12 @@ void *weft_arena_map(hwloc_topology_t topology, size_t bytes)
     return arena;
 }
 
+void *weft_arena_resize(void *arena, size_t bytes, size_t new_bytes)
+{
+    void *moved = mremap(arena, mapped_bytes(bytes), mapped_bytes(new_bytes), MREMAP_MAYMOVE);
+    return moved == MAP_FAILED ? NULL : moved;
+}
+
 void weft_arena_unmap(void *arena, size_t bytes)
 {
     if (arena) {

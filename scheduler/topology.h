@@ -19,6 +19,9 @@ void weft_topology_bind(hwloc_topology_t topology, unsigned worker, unsigned cou
 
 /* Untouched memory in huge pages, spread over the NUMA nodes; NULL if there is none. */
 void *weft_arena_map(hwloc_topology_t topology, size_t bytes);
+
+/* Keeps the pages that the arena has, though perhaps elsewhere; NULL if it has to stay as it is. */
+void *weft_arena_resize(void *arena, size_t bytes, size_t new_bytes);
 void weft_arena_unmap(void *arena, size_t bytes);
 
 #endif

@@ -99,7 +99,8 @@ WEFT_API weft_status weft_run_execute(weft_run *run, const weft_observer *observ
  * before the run has executed, the tile's words are NULL. */
 WEFT_API weft_tile weft_run_read(const weft_run *run, weft_view output);
 
-/* Hands the slots back to the plan, which keeps them warm for as long as the budget allows. */
+/* Hands the slots back to the plan, which keeps them warm for as long as the budget allows. Those
+ * of a plan that has had no other run may pass to the next plan that needs some. */
 WEFT_API void weft_run_close(weft_run *run);
 
 #endif

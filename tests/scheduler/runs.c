@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "scheduler/state.h"
 #include "tests/support/stir.h"
 
 #define MEBIBYTE ((size_t)1 << 20)
@@ -227,6 +228,38 @@ Test(runs, the_budget_bounds_all_runs_together)
     for (size_t i = 0; i < COUNT(plans); i++) {
         weft_plan_destroy(plans[i]);
     }
+    weft_runtime_destroy(runtime);
+}
+
+/* Returns what a run's memory held, and leaves a mark there. */
+static uint32_t swap_mark(weft_plan *plan, uint32_t mark)
+{
+    weft_run *run = run_of(plan);
+    uint32_t *word = (uint32_t *)(void *)run->arena;
+    uint32_t found = *word;
+    *word = mark;
+    weft_run_close(run);
+    return found;
+}
+
+Test(runs, memory_passes_on_from_a_plan_that_ran_once)
+{
+    weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 2});
+    weft_plan *plans[] = {plan_needing(runtime, 3 * MEBIBYTE), plan_needing(runtime, 9 * MEBIBYTE),
+                          plan_needing(runtime, 1024)};
+    cr_expect_eq(swap_mark(plans[0], 1), 0);
+    cr_expect_eq(swap_mark(plans[2], 2), 0, "a much smaller plan leaves it");
+    cr_expect_eq(swap_mark(plans[1], 3), 1);
+    cr_expect_eq(swap_mark(plans[0], 4), 3);
+    cr_expect_eq(swap_mark(plans[1], 5), 0, "a plan that recurs keeps its own");
+    cr_expect_eq(swap_mark(plans[0], 6), 4);
+    for (size_t i = 0; i < COUNT(plans); i++) {
+        weft_run *run = run_of(plans[i]);
+        execute(run);
+        weft_run_close(run);
+        weft_plan_destroy(plans[i]);
+    }
+    cr_expect_eq(runtime->reserved, 0);
     weft_runtime_destroy(runtime);
 }
 

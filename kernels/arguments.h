@@ -37,7 +37,7 @@ typedef struct ring_modulus {
     uint64_t unit;    /* 2^52 / value */
 } ring_modulus;
 
-enum { RING_FACTOR, RING_QUOTIENT_64, RING_QUOTIENT_52, RING_TABLE_COLUMNS };
+enum { RING_FACTOR, RING_QUOTIENT_64, RING_RAISED, RING_QUOTIENT_52, RING_TABLE_COLUMNS };
 
 /* The most elements in a column. */
 #define KERNEL_MAX_LOG_ROWS 28

@@ -63,6 +63,7 @@ static uint64_t *make_table(size_t degree, uint64_t root, uint64_t q)
         uint64_t quotient = (uint64_t)(((__uint128_t)power << 64) / q);
         table[RING_FACTOR * degree + row] = power;
         table[RING_QUOTIENT_64 * degree + row] = quotient;
+        table[RING_RAISED * degree + row] = power + q;
         table[RING_QUOTIENT_52 * degree + row] = quotient >> 12;
         power = weft_modular_multiply(power, root, q);
     }

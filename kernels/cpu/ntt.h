@@ -13,13 +13,17 @@
 
 /* The last layers work within a pair of vectors; several pairs at once hide the latency. */
 #define PAIR_ROWS (2 * (size_t)PACK)
-#define PAIRS (PACK == 1 ? 1 : PACK == 16 ? 8 : 4)
+#define PAIRS (PACK == 1 ? 1 : PACK == 16 || SHORT_BUTTERFLIES ? 8 : 4)
 #define EACH_PAIR(i)                                                                               \
     UNROLL                                                                                         \
     for (size_t i = 0; i < pairs; i++)
 
 /* How many vectors of each part of a block the other layers take at once. */
-#define ROWS (PACK > 1 ? 2 : 1)
+#define ROWS (SHORT_BUTTERFLIES ? 4 : PACK > 1 ? 2 : 1)
+
+/* The blocks that the passes leave to the pairs. Short butterflies would spend too much on loads
+ * and stores, so they also take the layers between the pairs that they hold. */
+#define LAST_BLOCK(pairs) ((SHORT_BUTTERFLIES ? (pairs) : 1) * PAIR_ROWS)
 
 /* The shortest columns fill only this many pairs. */
 #define FEW_PAIRS                                                                                  \
@@ -107,7 +111,7 @@ INLINE void pass_by_parts(span run, size_t size, factor_table table, int parts, 
 /* Into how many parts a pass splits a block: two only to make the number of layers even. */
 static size_t parts_of(size_t size)
 {
-    return log2_of(size / PAIR_ROWS) % 2 ? 2 : 4;
+    return log2_of(size / LAST_BLOCK(FEW_PAIRS)) % 2 ? 2 : 4;
 }
 
 SUBROUTINE void pass(span run, size_t size, factor_table table, bool inverse)
@@ -159,6 +163,33 @@ INLINE void load_pairs(pack *x, pack *y, const element *words, size_t pairs)
     }
 }
 
+/* The layers between `pairs` pairs, of which the first has the number `block`. */
+INLINE void between_pairs(pack *x, pack *y, factor_table table, size_t block, size_t pairs,
+                          bool inverse)
+{
+    UNROLL
+    for (size_t step = 1; SHORT_BUTTERFLIES && step < pairs; step *= 2) {
+        size_t apart = inverse ? step : pairs / 2 / step;
+        pack low[PAIRS];
+        pack high[PAIRS];
+        factor twiddles[PAIRS];
+        EACH_PAIR(i) {
+            size_t first = i & ~apart;
+            low[i] = i & apart ? y[first] : x[first];
+            high[i] = i & apart ? y[first + apart] : x[first + apart];
+            twiddles[i] = table_load(table, block / (2 * apart) + i / (2 * apart), 1);
+        }
+        int lowered = pairs == 2 || (apart == 2) != inverse ? (int)pairs : 0;
+        inverse ? layer_inverse(low, high, twiddles, true, (int)pairs, lowered)
+                : layer_forward(low, high, twiddles, true, (int)pairs, lowered);
+        EACH_PAIR(i) {
+            pack *own = i & apart ? y : x;
+            own[i & ~apart] = low[i];
+            own[i | apart] = high[i];
+        }
+    }
+}
+
 /* Each zip brings the next layer's partners into the same lane of the two vectors, and leaves the
  * blocks in an order for which the twiddles are consecutive rows, repeated. */
 INLINE void finish_forward(span run, factor_table table, bool streams, size_t pairs)
@@ -171,6 +202,7 @@ INLINE void finish_forward(span run, factor_table table, bool streams, size_t pa
         if (run.ahead) {
             prefetch_pairs((uintptr_t)(run.out + row) + run.ahead, pairs);
         }
+        between_pairs(x, y, table, run.block, pairs, false);
         UNROLL
         for (size_t count = 1; count <= PACK; count *= 2) {
             factor twiddles[PAIRS];
@@ -210,6 +242,7 @@ INLINE void begin_inverse(span run, factor_table table, size_t pairs)
             }
             layer_inverse(x, y, twiddles, count == 1, (int)pairs, lowered_pairs(count, pairs));
         }
+        between_pairs(x, y, table, run.block, pairs, true);
         EACH_PAIR(i) {
             pack_store(run.out + row + i * PAIR_ROWS, x[i]);
             pack_store(run.out + row + i * PAIR_ROWS + PACK, y[i]);
@@ -231,13 +264,16 @@ static void forward(span run, element *result, factor_table table, bool streams)
         }
         return;
     }
-    for (size_t size = run.rows; size > PAIR_ROWS; size /= parts_of(size)) {
+    bool few = FEW_PAIRS < PAIRS && run.rows < PAIRS * PAIR_ROWS;
+    size_t last = LAST_BLOCK(few ? FEW_PAIRS : PAIRS);
+    for (size_t size = run.rows; size > last; size /= parts_of(size)) {
         pass(run, size, table, false);
         run.in = run.out;
         run.block *= parts_of(size);
     }
     run.out = result;
-    if (FEW_PAIRS < PAIRS && run.rows < PAIRS * PAIR_ROWS) {
+    run.block *= last / PAIR_ROWS;
+    if (few) {
         finish_forward(run, table, false, FEW_PAIRS);
     } else if (streams) {
         finish_forward(run, table, true, PAIRS);
@@ -260,12 +296,13 @@ static void inverse(span run, factor_table table)
         return;
     }
     span lowest = {run.out, run.in, run.rows, run.block * (run.rows / PAIR_ROWS), run.ahead};
-    if (FEW_PAIRS < PAIRS && run.rows < PAIRS * PAIR_ROWS) {
+    bool few = FEW_PAIRS < PAIRS && run.rows < PAIRS * PAIR_ROWS;
+    if (few) {
         begin_inverse(lowest, table, FEW_PAIRS);
     } else {
         begin_inverse(lowest, table, PAIRS);
     }
-    for (size_t size = PAIR_ROWS; size < run.rows;) {
+    for (size_t size = LAST_BLOCK(few ? FEW_PAIRS : PAIRS); size < run.rows;) {
         size = size_min(4 * size, run.rows);
         pass((span){run.out, run.out, run.rows, run.block * (run.rows / size), 0}, size, table,
              true);

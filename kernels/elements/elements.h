@@ -27,6 +27,12 @@
 #include "kernels/elements/narrow.h"
 #endif
 
+/* Whether a butterfly has so few steps, and registers are so many, that more should be in flight.
+ */
+#ifndef SHORT_BUTTERFLIES
+#define SHORT_BUTTERFLIES false
+#endif
+
 /* Sizes in words, as elements. */
 #define ELEMENTS(words) ((words) / ELEMENT_WORDS)
 

@@ -12,6 +12,7 @@
 #include "kernels/elements/wide.h"
 
 #define RADIX_BITS (RING_BITS > 50 ? 64 : 52)
+#define SHORT_BUTTERFLIES (PACK == 8)
 #define LOW_52 ((UINT64_C(1) << 52) - 1)
 
 /* How many products a sum takes before it must be reduced. */
@@ -25,8 +26,8 @@ typedef struct factor_table {
 } factor_table;
 
 typedef struct factor {
-    pack canonical;
-    pack quotient; /* canonical * 2^RADIX_BITS / q, rounded down */
+    pack value;    /* with IFMA, plus q */
+    pack quotient; /* the value times 2^RADIX_BITS / q, rounded down */
     uint64_t modulus, unit;
 } factor;
 
@@ -38,11 +39,11 @@ INLINE factor_table table_of(weft_tile tile, const ring_modulus *modulus)
 
 INLINE factor table_load(factor_table table, size_t row, size_t count)
 {
-    const uint32_t *words = table.words + ELEMENT_WORDS * row;
-    size_t quotients = RADIX_BITS == 64 ? RING_QUOTIENT_64 : RING_QUOTIENT_52;
+    size_t column = RADIX_BITS == 64 ? RING_FACTOR : RING_RAISED;
+    const uint32_t *words = table.words + column * table.stride + ELEMENT_WORDS * row;
     factor loaded = {vec64_load_repeated(words, count),
-                     vec64_load_repeated(words + quotients * table.stride, count),
-                     table.modulus.value, table.modulus.unit};
+                     vec64_load_repeated(words + table.stride, count), table.modulus.value,
+                     table.modulus.unit};
     return loaded;
 }
 
@@ -51,8 +52,8 @@ INLINE factor modular_constant(const ring_modulus *modulus, uint64_t x)
 {
     uint64_t quotient = 0 - x * modulus->inverse;
     uint64_t canonical = (uint64_t)(((__uint128_t)quotient * modulus->value + x) >> 64);
-    factor made = {pack_all(canonical), pack_all(quotient >> (64 - RADIX_BITS)), modulus->value,
-                   modulus->unit};
+    factor made = {pack_all(canonical + (RADIX_BITS == 64 ? 0 : modulus->value)),
+                   pack_all(quotient >> (64 - RADIX_BITS)), modulus->value, modulus->unit};
     return made;
 }
 
@@ -73,7 +74,18 @@ INLINE void modular_turn(pack *x, const factor *by, int count)
         quotients[i] = vec64_rough_high(x[i], by[i].quotient);
     }
     EACH_OF(i) {
-        x[i] = x[i] * by[i].canonical - quotients[i] * by[i].modulus;
+        x[i] = x[i] * by[i].value - quotients[i] * by[i].modulus;
+    }
+}
+
+/* (x + t y, x - t y), which exceed x by less than a product's bound. */
+INLINE void modular_butterflies(pack *x, pack *y, const factor *by, int count)
+{
+    modular_turn(y, by, count);
+    EACH_OF(i) {
+        pack raised = x[i] + PRODUCT_BOUND * by[i].modulus;
+        x[i] += y[i];
+        y[i] = raised - y[i];
     }
 }
 
@@ -109,15 +121,39 @@ INLINE pack sum_reduce(vec128 sum, const ring_modulus *modulus)
 #define PRODUCT_BOUND 2
 #define HAS_ROOM (RING_BITS < 50)
 
-INLINE void modular_turn(pack *x, const factor *by, int count)
+/* Adds products to the sums, and destroys x. IFMA can only add to a register, and copies cost as
+ * much as it does. So the quotient is added to x itself, and the q in the factor makes up for it.
+ */
+INLINE void modular_add_turned(pack *sums, pack *x, const factor *by, int count)
 {
-    pack quotients[BUNDLE];
     EACH_OF(i) {
-        quotients[i] = vec64_add_high52(pack_all(0), x[i], by[i].quotient);
-        x[i] = vec64_add_low52(pack_all(0), x[i], by[i].canonical);
+        sums[i] = vec64_add_low52(sums[i], x[i], by[i].value);
+        x[i] = vec64_add_high52(x[i], x[i], by[i].quotient);
     }
     EACH_OF(i) {
-        x[i] = vec64_add_low52(x[i], quotients[i], pack_all(0 - by[i].modulus));
+        sums[i] = vec64_add_low52(sums[i], x[i], pack_all(0 - by[i].modulus));
+    }
+}
+
+INLINE void modular_turn(pack *x, const factor *by, int count)
+{
+    pack given[BUNDLE];
+    EACH_OF(i) {
+        given[i] = x[i];
+        x[i] = pack_all(0);
+    }
+    modular_add_turned(x, given, by, count);
+}
+
+INLINE void modular_butterflies(pack *x, pack *y, const factor *by, int count)
+{
+    pack sums[BUNDLE];
+    EACH_OF(i) {
+        sums[i] = x[i] + x[i] + PRODUCT_BOUND * by[i].modulus;
+    }
+    modular_add_turned(x, y, by, count);
+    EACH_OF(i) {
+        y[i] = sums[i] - x[i];
     }
 }
 
@@ -163,17 +199,12 @@ INLINE pack pack_finished(pack x, factor_table table)
 INLINE void layer_forward(pack *x, pack *y, const factor *by, bool uniform, int count, int lowered)
 {
     (void)uniform;
-    modular_turn(y, by, count);
     EACH_OF(i) {
         if (i < lowered || !HAS_ROOM) {
             x[i] = modular_lower(x[i], by[i].modulus, by[i].unit);
         }
     }
-    EACH_OF(i) {
-        pack raised = x[i] + PRODUCT_BOUND * by[i].modulus;
-        x[i] += y[i];
-        y[i] = raised - y[i];
-    }
+    modular_butterflies(x, y, by, count);
 }
 
 /* With room, values are below 4q, and below 2q after a layer that is lowered. */

@@ -1,6 +1,15 @@
 /* The kernels of lattice rings on a CPU. */
+
+/* Left to itself, GCC finishes one butterfly before it starts the next, which costs a tenth. */
+#if defined(__AVX512F__) && !defined(__clang__)
+#pragma GCC optimize("schedule-insns", "sched-pressure", "no-tree-reassoc")
+#endif
+
 #include "kernels/cpu/ntt.h"
 #include "kernels/ring/matrices.h"
+
+/* Polynomials up to this degree are prefetched two ahead. */
+#define SHORT_DEGREE 4096
 
 static void report_range(const weft_task *task, pack largest)
 {
@@ -32,13 +41,14 @@ static void transform(const weft_task *task)
     factor_table table = table_of(tiles[RING_TABLE], &steps->modulus);
     factor_table no_table = table_of((weft_tile){0}, &steps->modulus);
     size_t count = tiles[RING_OUTPUT].columns;
+    size_t ahead = steps->degree <= SHORT_DEGREE ? 2 : 1;
     pack largest = pack_all(0);
     for (size_t c = 0; c < count; c++) {
         span run = {polynomial_at(tiles[RING_OUTPUT], c, steps->indirect),
                     polynomial_at(tiles[RING_FIRST], c, steps->indirect), steps->degree,
                     NEGACYCLIC_COSET, 0};
         element *next =
-            polynomial_at(tiles[RING_FIRST], size_min(c + 1, count - 1), steps->indirect);
+            polynomial_at(tiles[RING_FIRST], size_min(c + ahead, count - 1), steps->indirect);
         run.ahead = (uintptr_t)next - (uintptr_t)(steps->inverse ? run.in : run.out);
         largest = vec64_max(largest, largest_of(run.in, run.rows));
         if (table.words && steps->inverse) {

@@ -2,9 +2,13 @@ module weft
 
 go 1.25.0
 
-require github.com/cometbft/cometbft v0.38.27
+require (
+	github.com/cometbft/cometbft v0.38.27
+	github.com/tuneinsight/lattigo/v6 v6.2.0
+)
 
 require (
+	github.com/ALTree/bigfloat v0.2.0 // indirect
 	github.com/cloudflare/circl v1.6.3 // indirect
 	github.com/cosmos/gogoproto v1.7.0 // indirect
 	github.com/davecgh/go-spew v1.1.2-0.20180830191138-d8f796af33cc // indirect
@@ -20,6 +24,7 @@ require (
 	github.com/sasha-s/go-deadlock v0.3.9 // indirect
 	github.com/stretchr/testify v1.10.0 // indirect
 	golang.org/x/crypto v0.55.0 // indirect
+	golang.org/x/exp v0.0.0-20250506013437-ce4c2cf36ca6 // indirect
 	golang.org/x/net v0.58.0 // indirect
 	golang.org/x/sys v0.47.0 // indirect
 	golang.org/x/text v0.41.0 // indirect

@@ -62,6 +62,7 @@ endif()
 configure_file(cmake/weft.pc.in weft.pc @ONLY)
 
 add_subdirectory(cli)
+add_subdirectory(examples)
 if(WEFT_TESTS)
     enable_testing()
     add_subdirectory(tests)

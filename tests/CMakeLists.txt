@@ -10,10 +10,12 @@ add_library(test_objects OBJECT ${test_sources})
 target_link_libraries(test_objects PUBLIC block_checks weft_archive PkgConfig::criterion
                                           PkgConfig::jansson)
 target_compile_definitions(test_objects PRIVATE WEFT_COMMAND="$<TARGET_FILE:weft_cli>")
+set_source_files_properties(pipelines/oracle.c PROPERTIES
+                            COMPILE_DEFINITIONS WEFT_EXAMPLE="$<TARGET_FILE:example_oracle>")
 
 add_executable(weft_tests)
 target_link_libraries(weft_tests PRIVATE test_objects)
-add_dependencies(weft_tests weft_cli)
+add_dependencies(weft_tests example_oracle weft_cli)
 add_test(NAME weft_tests COMMAND weft_tests)
 
 # scripts/suites/constant-time builds this, with valgrind's header.

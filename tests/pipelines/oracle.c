@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+#include "tests/cli/harness.h"
 #include "tests/support/misuse.h"
 #include "tests/support/reference/wide.h"
 #include "weft/fri.h"
@@ -95,6 +96,12 @@ Test(oracle, unsuitable_arguments, .init = misuse_set_up, .fini = misuse_tear_do
     weft_commit_dropping(misused, weft_goldilocks_hasher_open(misused), &given, 1,
                          (weft_tree_shape){0}, WEFT_MAX_DROPPED_LAYERS + 1);
     expect_refused(WEFT_INVALID, "drops from 0");
+}
+
+Test(oracle, the_example_commits_queries_and_verifies, .init = cli_enter_folder,
+     .fini = cli_leave_folder)
+{
+    cli_expect(cli_run("'%s'", WEFT_EXAMPLE), 0, "3 openings verify, and the two proofs are equal");
 }
 
 Test(oracle, dropped_layers_free_their_memory)

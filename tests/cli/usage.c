@@ -23,7 +23,7 @@ Test(cli_usage, mistakes_are_named)
         {"", "no command"},
         {"proof", "`proof` is not a command"},
         {"check f.air", "too few arguments; usage: weft check AIR TRACE"},
-        {"check f.air f.npy f.npy", "too many arguments"},
+        {"check f.air f.npy f.npy --public @f.public", "too many arguments"},
         {"prove f.air f.npy", "-o is missing"},
         {"prove f.air f.npy -o", "-o needs a value"},
         {"check --colour", "unknown option --colour"},

@@ -150,7 +150,7 @@ extern const cpu_variant weft_m31_scalar;
 
 /* The CPU kernels' scratch, in bytes. eq also needs a row for each run of its low variables. */
 #define TABLE_SCRATCH ((size_t)32 << 10)
-#define SUM_SCRATCH ((size_t)128 << 10)
+#define SUM_SCRATCH ((size_t)192 << 10)
 
 /* The most blocks of a CUDA kernel that sums. Each leaves its partial sums in the scratch. */
 #define CUDA_SUM_BLOCKS 1024

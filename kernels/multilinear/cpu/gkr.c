@@ -47,13 +47,16 @@ SUBROUTINE void absorb_run(gate_round *self, const table *numerators, const tabl
 /* The gates of a table, or those of `high` less those of a table. */
 INLINE ext_pair operands_at(table of, table high, size_t gate, int degree)
 {
-    ext_pair pair = pair_load(of, gate, degree, degree);
-    if (high.words) {
-        ext_pair other = pair_load(high, gate, degree, degree);
-        pair.left = ext_subtract(other.left, pair.left, degree);
-        pair.right = ext_subtract(other.right, pair.right, degree);
+    ext rows[2];
+    UNROLL
+    for (size_t i = 0; i < 2; i++) {
+        size_t row = 2 * gate + i * LANES;
+        rows[i] = table_load(of, row, degree, degree);
+        if (high.words) {
+            rows[i] = ext_subtract(table_load(high, row, degree, degree), rows[i], degree);
+        }
     }
-    return pair;
+    return pair_of(rows[0], rows[1], degree);
 }
 
 INLINE void product_loop(gate_round *self, const table *numerators, const table *values,
@@ -145,7 +148,7 @@ static void sum_run(gate_round *self, size_t first, size_t gates)
     const gates_arguments *shape = self->shape;
     table values[HALVES], numerators[HALVES];
     self->ahead.next = self->groups;
-    self->ahead.row = first + RUN_GATES;
+    self->ahead.row = first + AHEAD_ROWS / 2;
     fetch(values, self, &self->tables.values, first, gates);
     fetch(numerators, self, &self->tables.numerators, first, gates);
     for (int i = 0; i < HALVES && has_numerators(shape->kind) && shape->round == 1; i++) {

@@ -3,10 +3,18 @@
 #ifndef WEFT_KERNELS_MULTILINEAR_CPU_RUNS_H
 #define WEFT_KERNELS_MULTILINEAR_CPU_RUNS_H
 
+/* GCC would otherwise undo the interleaving of the coefficients' steps. */
+#ifndef __clang__
+#pragma GCC optimize("no-tree-ter", "no-tree-reassoc")
+#endif
+
 #include "kernels/cpu/tiles.h"
 #include "kernels/multilinear/math/tables.h"
 
-#define RUN_ROWS ((size_t)128)
+#define RUN_ROWS ((size_t)256)
+
+/* How far ahead rows are asked for. */
+#define AHEAD_ROWS ((size_t)256)
 
 /* The loops take whole vectors of gates, so a shorter table is padded with zeros to this. */
 #define FEWEST_ROWS ((size_t)2 * LANES)

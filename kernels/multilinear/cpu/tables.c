@@ -114,7 +114,7 @@ INLINE void fix_several(const weft_task *task, int degree)
             ext_store(weights, count, 0, matrix.shifted[i], 1, degree);
         }
     }
-    wide(*sums)[WEFT_MAX_EXTENSION] = (void *)scratch;
+    ext_wide *sums = (void *)scratch;
     for (size_t first = 0; first < out.rows; first += VECTORS * LANES) {
         size_t rows = size_min(out.rows, VECTORS * LANES);
         memset(sums, 0, divide_up(rows, LANES) * sizeof *sums);
@@ -127,21 +127,19 @@ INLINE void fix_several(const weft_task *task, int degree)
                     __builtin_prefetch(columns[c + i] + first + row + rows);
                 }
                 EACH_COEFFICIENT(k) {
-                    wide sum = sums[row / LANES][k];
+                    wide sum = sums[row / LANES].c[k];
                     UNROLL
                     for (int i = 0; i < 4; i++) {
                         vec weight = vec_all(*tile_at(weights, c + i, k));
                         sum = wide_dot_lazily(sum, wide_scale(x[i], weight), 4 + i);
                     }
-                    sums[row / LANES][k] = sum;
+                    sums[row / LANES].c[k] = sum;
                 }
             }
         }
         for (size_t row = 0; row < rows; row += LANES) {
-            EACH_COEFFICIENT(k) {
-                vec_store_some(tile_at(out, first + row, k),
-                               field_restore(raw_reduce(sums[row / LANES][k])), rows);
-            }
+            ext fixed = ext_restore(raw_reduce(&sums[row / LANES], false, degree), degree);
+            ext_store(out, first + row, 0, fixed, rows, degree);
         }
     }
 }
@@ -170,9 +168,9 @@ INLINE vec evaluate_layer(layer_tables layer, weft_layer_kind kind, size_t gates
 {
     vec largest = vec_all(0);
     for (size_t gate = 0; gate < gates; gate += LANES) {
-        if (gate % PACKED_ROWS == 0 && gate + RUN_ROWS < gates) {
-            prefetch_gates(layer.values, layer.out_values, gate + RUN_ROWS / 2, degree);
-            prefetch_gates(layer.numerators, layer.out_numerators, gate + RUN_ROWS / 2, degree);
+        if (gate % PACKED_ROWS == 0 && gates > AHEAD_ROWS) {
+            prefetch_gates(layer.values, layer.out_values, gate + AHEAD_ROWS, degree);
+            prefetch_gates(layer.numerators, layer.out_numerators, gate + AHEAD_ROWS, degree);
         }
         largest = evaluate_gates(layer, kind, gate, largest, degree);
     }
@@ -278,7 +276,7 @@ typedef struct summation {
 } summation;
 
 /* Takes the factors of the extension first, so that the running product has the most columns. */
-static void add_product(summation *self, const weft_product *product, const table *operands,
+static void sum_product(summation *self, const weft_product *product, const table *operands,
                         ext_tally *sum, size_t rows)
 {
     table factors[WEFT_MAX_SUM_FACTORS] = {[1] = self->ones};
@@ -318,7 +316,7 @@ static void sum_run(summation *self, size_t first, size_t rows)
         }
         for (unsigned p = 0; p < sum->product_count; p++) {
             if (point != 1 || sum->products[p].count == self->points) {
-                add_product(self, &sum->products[p], operands, &self->tallies[p][point], rows);
+                sum_product(self, &sum->products[p], operands, &self->tallies[p][point], rows);
             }
         }
     }
@@ -388,7 +386,7 @@ static void round_sums(const weft_task *task)
     for (size_t start = 0; start < rows; start += stretch) {
         memset(self.tallies, 0, self.sum->product_count * sizeof *self.tallies);
         for (size_t first = start; first < start + stretch; first += RUN_ROWS) {
-            self.ahead = (lookahead){groups, end, first + RUN_ROWS};
+            self.ahead = (lookahead){groups, end, first + AHEAD_ROWS};
             sum_run(&self, first, size_min(rows, RUN_ROWS));
         }
         BY_DEGREE(out.columns, collect_tallies, sums, &self, tiles[SUM_COEFFICIENTS]);

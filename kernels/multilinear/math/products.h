@@ -38,31 +38,50 @@ INLINE wide wide_dot_lazily(wide sum, wide product, int index)
     return index ? wide_add(sum, product) : product;
 }
 
-/* Coefficient k of x times the matrix's element, added to `earlier` products. */
-INLINE wide matrix_dot(wide sum, int earlier, const ext_matrix *matrix, ext x, int k, bool uniform,
-                       int degree)
+/* An element's coefficients before their reduction. The functions below take each step for all of
+ * them before the next, so that neighbouring instructions do not wait for each other. */
+typedef struct ext_wide {
+    wide c[WEFT_MAX_EXTENSION];
+} ext_wide;
+
+INLINE ext_wide wide_zeros(void)
 {
-    EACH_COEFFICIENT(i) {
-        vec entry = matrix->shifted[i].c[k];
-        wide product = uniform ? wide_scale(x.c[i], entry) : wide_multiply(x.c[i], entry);
-        sum = wide_dot_lazily(sum, product, earlier + i);
-    }
-    return sum;
+    ext_wide zeros = {{wide_zero()}};
+    return zeros;
 }
 
-/* From below 2p * 2^32. */
-INLINE vec raw_reduce(wide x)
+/* Adds x times the matrix's element to a sum of `earlier` products. */
+INLINE void add_product(ext_wide *sum, int earlier, const ext_matrix *matrix, ext x, bool uniform,
+                        int degree)
 {
-    return field_subtract(field_lower(wide_high(x)), wide_excess(x, MODULUS, MU));
+    EACH_COEFFICIENT(i) {
+        EACH_COEFFICIENT(k) {
+            vec entry = matrix->shifted[i].c[k];
+            wide product = uniform ? wide_scale(x.c[i], entry) : wide_multiply(x.c[i], entry);
+            sum->c[k] = wide_dot_lazily(sum->c[k], product, earlier + i);
+        }
+    }
+}
+
+/* From below 2p * 2^32, or if they are signed from within p * 2^32 of zero. */
+INLINE ext raw_reduce(const ext_wide *sum, bool is_signed, int degree)
+{
+    ext high = ext_zero(), excess = ext_zero();
+    EACH_COEFFICIENT(k) {
+        excess.c[k] = wide_excess(sum->c[k], MODULUS, MU);
+        high.c[k] = wide_high(sum->c[k]);
+    }
+    EACH_COEFFICIENT(k) {
+        high.c[k] = is_signed ? field_raise(high.c[k]) : field_lower(high.c[k]);
+    }
+    return ext_subtract(high, excess, degree);
 }
 
 INLINE ext raw_apply(const ext_matrix *matrix, ext x, bool uniform, int degree)
 {
-    ext product = x;
-    EACH_COEFFICIENT(k) {
-        product.c[k] = raw_reduce(matrix_dot(wide_zero(), 0, matrix, x, k, uniform, degree));
-    }
-    return product;
+    ext_wide sum = wide_zeros();
+    add_product(&sum, 0, matrix, x, uniform, degree);
+    return raw_reduce(&sum, false, degree);
 }
 
 INLINE ext raw_multiply(ext a, ext b, int degree)
@@ -79,18 +98,12 @@ typedef struct ext_pair {
 /* n0 d1 + n1 d0, the numerator of a sum of fractions. */
 INLINE ext raw_cross(ext_pair numerators, ext_pair denominators, int degree)
 {
-    wide first[WEFT_MAX_EXTENSION];
+    ext_wide sum = wide_zeros();
     ext_matrix matrix = ext_matrix_of(denominators.right, degree);
-    EACH_COEFFICIENT(k) {
-        first[k] = matrix_dot(wide_zero(), 0, &matrix, numerators.left, k, false, degree);
-    }
+    add_product(&sum, 0, &matrix, numerators.left, false, degree);
     matrix = ext_matrix_of(denominators.left, degree);
-    ext sum = ext_zero();
-    EACH_COEFFICIENT(k) {
-        sum.c[k] =
-            raw_reduce(matrix_dot(first[k], degree, &matrix, numerators.right, k, false, degree));
-    }
-    return sum;
+    add_product(&sum, degree, &matrix, numerators.right, false, degree);
+    return raw_reduce(&sum, false, degree);
 }
 
 /* The same for numerators in the base field. */
@@ -124,20 +137,18 @@ INLINE ext_matrix multiplier_of(ext by, int degree)
 /* onto + x * by, where x is in [-p, p] and has only its first `terms` coefficients. */
 INLINE ext add_multiple(ext onto, ext x, int terms, const ext_matrix *by, int degree)
 {
-    EACH_COEFFICIENT(k) {
-        wide sum = wide_zero();
-        EACH_COEFFICIENT(i) {
+    ext_wide sum = wide_zeros();
+    EACH_COEFFICIENT(i) {
+        EACH_COEFFICIENT(k) {
             vec entry = by->shifted[i].c[k];
             if (i < terms) {
                 wide product = degree == 4 ? wide_scale_signed(x.c[i], entry)
                                            : wide_scale(field_raise(x.c[i]), entry);
-                sum = wide_dot_lazily(sum, product, i);
+                sum.c[k] = wide_dot_lazily(sum.c[k], product, i);
             }
         }
-        vec high = degree == 4 ? field_raise(wide_high(sum)) : field_lower(wide_high(sum));
-        onto.c[k] = field_add(onto.c[k], field_subtract(high, wide_excess(sum, MODULUS, MU)));
     }
-    return onto;
+    return ext_add(onto, raw_reduce(&sum, degree == 4, degree), degree);
 }
 
 /* low + challenge * (high - low) */
@@ -172,8 +183,10 @@ INLINE void tally_add(tally *sum, wide term)
 INLINE void tally_add_product(ext_tally *sum, const ext_matrix *matrix, ext x, bool uniform,
                               int degree)
 {
+    ext_wide product = wide_zeros();
+    add_product(&product, 0, matrix, x, uniform, degree);
     EACH_COEFFICIENT(k) {
-        tally_add(&sum->c[k], matrix_dot(wide_zero(), 0, matrix, x, k, uniform, degree));
+        tally_add(&sum->c[k], product.c[k]);
     }
 }
 

@@ -52,14 +52,20 @@ INLINE void table_store(table to, size_t row, ext x, int degree)
     }
 }
 
-INLINE ext_pair pair_load(table from, size_t gate, int terms, int degree)
+/* From two vectors of rows. */
+INLINE ext_pair pair_of(ext first, ext second, int degree)
 {
-    ext_pair pair = {table_load(from, 2 * gate, terms, degree),
-                     table_load(from, 2 * gate + LANES, terms, degree)};
+    ext_pair pair = {first, second};
     EACH_COEFFICIENT(k) {
         vec_unzip(&pair.left.c[k], &pair.right.c[k]);
     }
     return pair;
+}
+
+INLINE ext_pair pair_load(table from, size_t gate, int terms, int degree)
+{
+    return pair_of(table_load(from, 2 * gate, terms, degree),
+                   table_load(from, 2 * gate + LANES, terms, degree), degree);
 }
 
 INLINE void pair_store(table to, size_t gate, ext_pair pair, int degree)
@@ -80,10 +86,11 @@ INLINE void pair_store(table to, size_t gate, ext_pair pair, int degree)
 
 INLINE vec pair_largest(vec largest, ext_pair pair, int terms, int degree)
 {
+    vec own = vec_max(pair.left.c[0], pair.right.c[0]);
     EACH_COEFFICIENT(k) {
-        largest = k < terms ? vec_max(largest, vec_max(pair.left.c[k], pair.right.c[k])) : largest;
+        own = k && k < terms ? vec_max(own, vec_max(pair.left.c[k], pair.right.c[k])) : own;
     }
-    return largest;
+    return vec_max(largest, own);
 }
 
 /* The tables of next_layer, in the order of its views. */

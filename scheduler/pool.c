@@ -25,6 +25,7 @@ static void destroy_run(weft_run *run)
     free((void *)run->words);
     free(run->tiles);
     free(run->first_tile);
+    free(run->reads_input);
     free(run->events);
     free(run->phases);
     free(run);
@@ -59,14 +60,15 @@ static weft_run *create_run(weft_plan *plan, void *arena)
         }
         run->tiles = calloc(run->first_tile[graph->task_count] + 1, sizeof *run->tiles);
     }
+    run->reads_input = calloc(graph->task_count + 1, sizeof *run->reads_input);
     run->words = (uint32_t **)calloc(plan->graph->buffer_count, sizeof *run->words);
     run->events = calloc(plan->schedule.unit_count + 1, sizeof *run->events);
     run->phases = calloc(graph->phase_count, sizeof *run->phases);
     run->done = calloc(plan->schedule.unit_count + 1, sizeof *run->done);
     run->devices = calloc(1 + plan->runtime->machine.gpus, sizeof *run->devices);
     run->arena = arena ? arena : weft_arena_map(plan->runtime->topology, plan->arena_bytes);
-    if (!run->tiles || !run->words || !run->events || !run->phases || !run->done || !run->devices ||
-        !run->arena) {
+    if (!run->tiles || !run->reads_input || !run->words || !run->events || !run->phases ||
+        !run->done || !run->devices || !run->arena) {
         destroy_run(run);
         return NULL;
     }

@@ -20,19 +20,22 @@ weft_status weft_run_bind(weft_run *run, weft_view input, const uint32_t *words,
 static weft_status place_tiles(weft_run *run, weft_error *error)
 {
     const weft_graph *graph = run->plan->graph;
-    weft_tile *tile = run->tiles;
     bool placed = run->warm && !run->plan->info.gpus; /* so that only inputs can have moved */
+    weft_tile *tile = run->tiles;
     for (size_t t = 0; t < graph->task_count; t++) {
+        if (placed && !run->reads_input[t]) {
+            tile += run->first_tile[t + 1] - run->first_tile[t];
+            continue;
+        }
         for (size_t i = 0; i < graph->tasks[t].view_count; i++) {
             weft_view view = graph->tasks[t].views[i];
-            if (graph->buffers[view.buffer].role == BUFFER_INPUT && !run->words[view.buffer]) {
+            bool input = graph->buffers[view.buffer].role == BUFFER_INPUT;
+            if (input && !run->words[view.buffer]) {
                 return weft_fail(error, WEFT_INVALID, "input '%s' is not bound",
                                  graph->buffers[view.buffer].name);
             }
-            if (!placed || graph->buffers[view.buffer].role == BUFFER_INPUT) {
-                *tile = weft_view_tile(graph, view, run->words[view.buffer]);
-            }
-            tile++;
+            run->reads_input[t] |= input;
+            *tile++ = weft_view_tile(graph, view, run->words[view.buffer]);
         }
     }
     return WEFT_OK;

@@ -44,6 +44,7 @@ struct weft_run {
     uint32_t **words;     /* of each recorded buffer */
     weft_tile *tiles;     /* of each view of each task */
     size_t *first_tile;   /* of each task */
+    bool *reads_input;    /* of each task */
     weft_event *events;   /* of each unit */
     weft_phase_time *phases;
     weft_device_use *devices;

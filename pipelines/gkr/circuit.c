@@ -12,9 +12,6 @@
 #define FEWEST_SHARDED_ROUNDS 2
 #define MOST_SHARDED_ROUNDS 8
 
-/* A layer's rounds take about this many times the work of its gates. */
-#define ROUNDS_PER_GATE 4
-
 static weft_view table_buffer(weft_graph *graph, const char *name, size_t rows, size_t shards,
                               size_t columns)
 {

@@ -7,6 +7,9 @@
 /* The coefficients of a round's polynomial. */
 #define POLYNOMIAL_ROWS 4
 
+/* A layer's rounds take about this many times the work of its gates. */
+#define ROUNDS_PER_GATE 4
+
 /* A buffer of at least this many rows is packed; its quarters then start on whole groups. */
 #define FEWEST_PACKED_ROWS ((size_t)4 * PACKED_ROWS)
 

@@ -2,6 +2,8 @@
  */
 #include "pipelines/gkr/record.h"
 
+#define GRAINS_FOR_ONE_CORE 8
+
 weft_status weft_gkr_measure(weft_gkr_sizes *sizes, const weft_gkr_batch *batch, weft_error *error)
 {
     *sizes = (weft_gkr_sizes){0};
@@ -44,6 +46,20 @@ static unsigned first_layer(const gkr_recording *self, size_t instance)
     return (unsigned)self->sizes.point - self->batch.instances[instance].variables;
 }
 
+/* Most of a small batch is a chain of short rounds, so that workers would only hand it around. */
+static bool is_for_one_core(const gkr_recording *self)
+{
+    const weft_machine *machine = weft_graph_machine(self->graph);
+    double operations = 0;
+    for (size_t i = 0; i < self->batch.count; i++) {
+        weft_gkr_instance own = self->batch.instances[i];
+        operations += (1 + ROUNDS_PER_GATE) * weft_gate_cost(own.kind, self->target.degree) *
+                      (double)two_to(own.variables);
+    }
+    return !machine->gpus && machine->cpus > 1 &&
+           weft_task_count(self->graph, 2 * operations / GRAINS_FOR_ONE_CORE, 2) == 1;
+}
+
 void weft_gkr_record_circuits(gkr_recording *self, weft_graph *graph, const weft_gkr_batch *batch,
                               const weft_layer *inputs, bool checked)
 {
@@ -51,6 +67,10 @@ void weft_gkr_record_circuits(gkr_recording *self, weft_graph *graph, const weft
     *self = (gkr_recording){graph, weft_table_target(graph, batch->field, batch->extension_degree),
                             .batch = *batch};
     weft_gkr_measure(&self->sizes, batch, NULL);
+    self->whole = is_for_one_core(self);
+    if (self->whole) {
+        weft_round_begin(graph);
+    }
     self->circuits = weft_graph_allocate(graph, count, sizeof *self->circuits);
     uint32_t *roster = weft_graph_allocate(graph, count, ROSTER_COLUMNS * sizeof *roster);
     self->views.proof = weft_buffer(graph, "GKR proof", self->sizes.proof, batch->extension_degree);
@@ -262,6 +282,9 @@ void weft_gkr_record_layers(gkr_recording *self, weft_challenger challenger)
             }
         }
         finish_layer(&layer);
+        weft_round_end(graph);
+    }
+    if (self->whole) {
         weft_round_end(graph);
     }
 }

@@ -14,6 +14,7 @@ typedef struct gkr_recording {
     weft_challenger challenger;
     weft_gkr_views views;
     weft_view roster;
+    bool whole;     /* it is all one round */
     size_t written; /* rows of the proof */
 } gkr_recording;
 

@@ -15,11 +15,17 @@ const weft_field_info *weft_field_describe(weft_field field)
 
 uint32_t weft_to_montgomery(weft_field field, uint32_t canonical)
 {
+    if (field == WEFT_M31) {
+        return canonical;
+    }
     return (uint32_t)(((uint64_t)canonical << 32) % portable(field)->field.modulus);
 }
 
 uint32_t weft_from_montgomery(weft_field field, uint32_t montgomery)
 {
+    if (field == WEFT_M31) {
+        return montgomery;
+    }
     /* p - 2 is -1/p mod 2^32. */
     uint32_t p = portable(field)->field.modulus;
     return (uint32_t)((montgomery + (uint64_t)(montgomery * (p - 2)) * p) >> 32) % p;
@@ -47,8 +53,8 @@ uint32_t weft_scalar_invert(weft_field field, uint32_t x)
 
 uint32_t weft_root_of_unity(weft_field field, unsigned log_order)
 {
-    const weft_field_info *info = &portable(field)->field;
-    if (log_order > info->two_adicity) {
+    const weft_field_info *info = weft_field_describe(field);
+    if (!info || log_order > info->two_adicity) {
         return 0;
     }
     return weft_scalar_power(field, info->generator, (info->modulus - 1) >> log_order);

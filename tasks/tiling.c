@@ -17,7 +17,8 @@ bool weft_require_isa(weft_graph *graph, const char *block)
 
 bool weft_require_field(weft_graph *graph, weft_field field, const char *block)
 {
-    return weft_require(graph, weft_field_describe(field), block, "unknown field") &&
+    return weft_require(graph, field != WEFT_M31, block, "M31 is only for tables and GKR") &&
+           weft_require(graph, weft_field_describe(field), block, "unknown field") &&
            weft_require_isa(graph, block);
 }
 

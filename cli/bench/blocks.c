@@ -4,6 +4,7 @@
 
 #include "weft/commit.h"
 #include "weft/fri.h"
+#include "weft/gkr.h"
 #include "weft/transcript.h"
 
 #define FIELD WEFT_BABYBEAR
@@ -45,6 +46,15 @@ void record_fri_rounds(weft_graph *graph, const block_bench *bench, weft_view ma
     }
     weft_round_end(graph);
     weft_output(graph, codeword);
+}
+
+void record_logup(weft_graph *graph, const block_bench *bench, weft_view matrix)
+{
+    size_t degree = bench->columns / 2;
+    weft_layer input = {WEFT_LOGUP_GENERIC, weft_columns(matrix, 0, degree),
+                        weft_columns(matrix, degree, degree)};
+    weft_challenger channel = {.blake2s = weft_blake2s_open(graph, (weft_view){0})};
+    weft_output(graph, weft_gkr(graph, WEFT_M31, &input, 1, channel).proof);
 }
 
 /* Unlike an input, a constant is uploaded by the first run only. */

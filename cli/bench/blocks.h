@@ -1,4 +1,4 @@
-/* Benchmarks of blocks over BabyBear, on a matrix that stays on the devices between runs. */
+/* Benchmarks of blocks, on a matrix that stays on the devices between runs. */
 #ifndef WEFT_CLI_BENCH_BLOCKS_H
 #define WEFT_CLI_BENCH_BLOCKS_H
 
@@ -21,6 +21,9 @@ void record_commitment(weft_graph *graph, const block_bench *bench, weft_view ma
 
 /* Commits to a codeword, draws a challenge and folds in half, until two values are left. */
 void record_fri_rounds(weft_graph *graph, const block_bench *bench, weft_view matrix);
+
+/* Proves with GKR the sum of fractions over QM31: four columns of numerators, then denominators. */
+void record_logup(weft_graph *graph, const block_bench *bench, weft_view matrix);
 
 weft_status time_blocks(timing *result, weft_runtime *runtime, const block_bench *bench,
                         weft_error *error);

@@ -18,6 +18,7 @@ static const row_kind kinds[ROW_COUNT] = {
     [ROW_COMMIT_POSEIDON2] = {"commit-poseidon2", "ms", "<=", 100},
     [ROW_COMMIT_BLAKE3] = {"commit-blake3", "ms", "<=", 45},
     [ROW_KECCAK_GPUS] = {"keccak-gpus", "ms", "<=", 200},
+    [ROW_GKR] = {"gkr-logup", "ms", "<=", 25},
     [ROW_FRI_REPLAYED] = {"fri-replayed", "ms", NULL, 0},
     [ROW_FRI_SINGLY] = {"fri-singly", "ms", NULL, 0},
     [ROW_REPLAY_GAIN] = {"replay-gain", "x", ">=", 2},

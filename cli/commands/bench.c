@@ -7,6 +7,7 @@ enum {
     MATRIX_LOG_ROWS = 22,
     MATRIX_COLUMNS = 256,
     KECCAK_LOG_ROWS = 18,
+    GKR_LOG_ROWS = 26,
     FRI_LOG_ROWS = 14,
     LEAST_LOG_ROWS = 5,
     SPONGE_RATE = 8,
@@ -120,11 +121,14 @@ static weft_status measure_matrices(session *self)
 static weft_status measure_gpus(session *self)
 {
     const block_bench fri = {record_fri_rounds, WEFT_BLAKE3, FRI_LOG_ROWS, WEFT_MIN_EXTENSION};
+    const block_bench logup = {record_logup, .log_rows = GKR_LOG_ROWS,
+                               .columns = 2 * WEFT_MIN_EXTENSION};
     weft_runtime_options options = self->call->line.runtime;
     options.cpus = 0;
     weft_status status = switch_runtime(self, options);
     status = status ? status : measure_matrices(self);
     status = status ? status : measure_keccak(self, ROW_KECCAK_GPUS);
+    status = status ? status : measure_blocks(self, ROW_GKR, logup);
     status = status ? status : measure_blocks(self, ROW_FRI_REPLAYED, fri);
     options.launch_singly = true;
     status = status ? status : switch_runtime(self, options);

@@ -103,7 +103,10 @@ static gkr_table take_input(weft_graph *graph, const gkr_circuit *circuit, gkr_i
                                : 1;
     double operations = ROUNDS_PER_GATE * layer_cost(circuit, input.layer.kind, input.variables);
     size_t parts = size_max(weft_task_count(graph, operations, limit), size_min(shards, limit));
-    return arranged(graph, circuit, &given, shards, parts);
+    gkr_table copy = arranged(graph, circuit, &given, shards, parts);
+    /* Parts of a shard were written on other GPUs, and writing there again would fetch them. */
+    copy.own &= shards == 1;
+    return copy;
 }
 
 static size_t tiles_for(const weft_graph *graph, const gkr_circuit *circuit, unsigned variables)

@@ -25,7 +25,9 @@ static gkr_table room_to_fix(weft_graph *graph, const gkr_circuit *circuit, cons
         from->layer.kind == WEFT_LOGUP_MULTIPLICITIES ? WEFT_LOGUP_GENERIC : from->layer.kind;
     size_t degree = circuit->target.degree;
     if (from->shards > 1 && round + 1 == circuit->sharded_rounds) {
-        return weft_gkr_table(graph, kind, rows * from->shards, 1, degree);
+        gkr_table whole = weft_gkr_table(graph, kind, rows * from->shards, 1, degree);
+        whole.own = false; /* it lies on all the GPUs */
+        return whole;
     }
     if (!from->own || from->rows == FEWEST_PACKED_ROWS) {
         return weft_gkr_table(graph, kind, rows, from->shards, degree);

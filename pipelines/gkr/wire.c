@@ -54,9 +54,7 @@ static weft_status convert(uint32_t *word, const weft_gkr_batch *batch, bool to_
         return weft_fail(error, WEFT_INVALID, "element %zu of the proof is not in the field",
                          index / batch->extension_degree);
     }
-    if (field != WEFT_M31) {
-        *word = (to_canonical ? weft_from_montgomery : weft_to_montgomery)(field, *word);
-    }
+    *word = (to_canonical ? weft_from_montgomery : weft_to_montgomery)(field, *word);
     return WEFT_OK;
 }
 

@@ -17,7 +17,8 @@ Test(cli_bench, reports_the_cpu_rows_and_names_the_rest)
     const cli_outcome *outcome = cli_run("weft bench --shrink 14 --cpus 2 --gpus 0 --json");
     cli_expect(outcome, 0, "\"emulated\": false");
     cli_expect(outcome, 0,
-               "\"skipped\": [\"keccak-gpus\", \"fri-replayed\", \"fri-singly\", \"replay-gain\", "
+               "\"skipped\": [\"keccak-gpus\", \"gkr-logup\", \"fri-replayed\", \"fri-singly\", "
+               "\"replay-gain\", "
                "\"keccak-both\", \"both-against-best\"]");
     json_t *answer = json_loads(outcome->output, 0, NULL);
     json_t *results = json_object_get(answer, "results");

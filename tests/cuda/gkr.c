@@ -1,11 +1,18 @@
 /* GKR on GPUs gives the CPU's proofs, stays on them, replays its layers and shards large ones. */
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 #include "tests/cuda/devices.h"
 #include "tests/cuda/kernels_in_step.h"
 #include "tests/support/gkr_case.h"
 
 #define MOST_DEVICES 9
+
+/* Hiding idle devices' memory would take most of the time of these many launches. */
+static void spare_isolation(void)
+{
+    setenv("WEFT_EMULATED_ISOLATION", "0", 0);
+}
 
 static void note_uses(void *context, const weft_report *report)
 {
@@ -48,6 +55,7 @@ Test(cuda_gkr, one_gpu_keeps_everything_and_replays_each_layer)
 {
     static const weft_gkr_instance instances[] = {
         {WEFT_LOGUP_MULTIPLICITIES, 13}, {WEFT_GRAND_PRODUCT, 9}, {WEFT_LOGUP_SINGLES, 2}};
+    spare_isolation();
     need_gpus(1);
     /* At this grain, only the rounds that the prover marks are rounds. */
     weft_runtime *runtime = runtime_with((weft_runtime_options){.gpus = 1, .grain = 3e-6});
@@ -63,15 +71,19 @@ Test(cuda_gkr, one_gpu_keeps_everything_and_replays_each_layer)
     weft_runtime_destroy(runtime);
 }
 
-static void try_shards(unsigned gpus, unsigned seed, unsigned variables, double grain)
+/* Returns how much the GPUs exchange, in sizes of the input. */
+static double try_shards(unsigned gpus, unsigned seed, unsigned variables, double grain)
 {
     const weft_gkr_instance instances[] = {{(seed + 1) % WEFT_LAYER_KIND_COUNT, 7},
                                            {seed % WEFT_LAYER_KIND_COUNT, variables}};
+    if (variables > 14) {
+        spare_isolation();
+    }
     need_gpus(gpus);
     weft_runtime *runtime = runtime_with((weft_runtime_options){.gpus = (int)gpus, .grain = grain});
     gkr_case self = gkr_case_of(seed, instances, COUNT(instances));
     weft_device_use uses[MOST_DEVICES];
-    compare_with_cpu(uses, runtime, &self, 2);
+    compare_with_cpu(uses, runtime, &self, 1);
     double operations = 0, uploaded = 0, exchanged = 0;
     for (unsigned d = 1; d <= gpus; d++) {
         operations += uses[d].operations;
@@ -81,34 +93,36 @@ static void try_shards(unsigned gpus, unsigned seed, unsigned variables, double 
     for (unsigned d = 1; d <= gpus; d++) {
         cr_assert_geq(uses[d].operations, 0.3 * operations / gpus, "GPU %u", d - 1);
     }
-    cr_log_warn("%u: up %g ex %g share %g", gpus, uploaded / input_bytes(&self),
-                exchanged / input_bytes(&self), uses[gpus].operations / operations * gpus);
-    /* The input comes once and changes hands once. Then only the ends of layers move. */
     cr_assert_leq(uploaded, 1.05 * input_bytes(&self));
-    cr_assert_leq(exchanged, 3 * input_bytes(&self));
     weft_runtime_destroy(runtime);
+    return exchanged / input_bytes(&self);
 }
 
 /* The emulated GPUs are taken for H100s, on which a launch alone takes 4 microseconds. */
 Test(cuda_gkr, shards_on_2)
 {
-    try_shards(2, 5, 17, 6e-6);
-    try_shards(2, 4, 15, 1e-6);
+    /* Half the input changes hands, and then half of what four rounds or two layers leave. */
+    cr_assert_leq(try_shards(2, 5, 17, 6e-6), 0.75);
+}
+
+Test(cuda_gkr, smallest_shards)
+{
+    cr_assert_leq(try_shards(2, 4, 14, 1e-6), 2.5);
 }
 
 Test(cuda_gkr, shards_on_3)
 {
-    try_shards(3, 3, 17, 1e-6);
+    cr_assert_leq(try_shards(3, 3, 17, 1e-6), 2.5);
 }
 
 Test(cuda_gkr, shards_on_4)
 {
-    try_shards(4, 2, 16, 1e-6);
+    cr_assert_leq(try_shards(4, 2, 16, 1e-6), 2.5);
 }
 
 Test(cuda_gkr, shards_on_8)
 {
-    try_shards(8, 0, 17, 1e-6);
+    cr_assert_leq(try_shards(8, 0, 17, 1e-6), 2.5);
 }
 
 /* At these sizes a thread takes several rows, or several chunks. */

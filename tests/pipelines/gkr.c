@@ -240,7 +240,7 @@ static void try_power_sum(weft_runtime *runtime, unsigned seed, unsigned degree)
                     in->degree,
                     1,
                     1,
-                    .products = {{.count = degree}},
+                    .products = {{degree, {0}}},
                     .tables = {weft_constant(graph, "table", given.words, table.rows, in->degree)}};
     weft_challenger channel = {0};
     if (in->field == WEFT_M31) {
@@ -260,7 +260,8 @@ static void try_power_sum(weft_runtime *runtime, unsigned seed, unsigned degree)
         }
         matrix claim = matrix_montgomery(in, (matrix){total.c, 1, in->degree});
         matrix point = matrix_zero(mixed->variables, in->degree);
-        weft_host_challenger host = {.blake2s = &(weft_blake2s_channel){0}};
+        weft_blake2s_channel fresh = {0};
+        weft_host_challenger host = {.blake2s = &fresh};
         weft_error error;
         if (in->field != WEFT_M31) {
             host.blake2s = NULL;

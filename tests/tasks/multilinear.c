@@ -3,6 +3,7 @@
 
 #include "tests/support/misuse.h"
 #include "weft/gkr.h"
+#include "weft/ntt.h"
 
 #define M31 WEFT_M31
 #define EXPECT_INVALID(call, part) ((void)(call), expect_refused(WEFT_INVALID, part))
@@ -28,6 +29,7 @@ Test(multilinear, bad_tables_and_points, .init = misuse_set_up, .fini = misuse_t
     EXPECT_INVALID(weft_eq(misused, M31, table(3, 4), table(2, 4)), "the scale");
     EXPECT_INVALID(weft_add_eq(misused, M31, table(4, 4), table(3, 4), none), "each variable");
     EXPECT_INVALID(weft_add_eq(misused, M31, table(8, 4), table(3, 5), none), "another extension");
+    EXPECT_INVALID(weft_domain_open(misused, M31, 1), "only for tables");
     EXPECT_INVALID(weft_mix(misused, table(8, 1), none), "mix");
 }
 

@@ -9,7 +9,7 @@ VOTE_FUNCTIONS(verify)
 /* Of a product modulo 2^255 - 19. IFMA takes a third of the instructions, on half the lanes. */
 static double product_cost(const weft_task *task)
 {
-    return *(const weft_isa *)task->arguments == WEFT_ISA_IFMA ? 150 : 400;
+    return *(const weft_isa *)task->arguments == WEFT_ISA_IFMA ? 190 : 400;
 }
 
 static double prepare_products(size_t rows)

@@ -16,7 +16,10 @@ typedef struct comb_shape {
     int bits, passes, teeth;
 } comb_shape;
 
-#define COMB_TEETH(bits, passes) ((253 + (bits) * (passes)) / ((bits) * (passes)))
+/* With a sign. */
+#define SCALAR_BITS 254
+
+#define COMB_TEETH(bits, passes) ((SCALAR_BITS - 1 + (bits) * (passes)) / ((bits) * (passes)))
 #define COMB_WORDS(bits, passes) (COMB_TEETH(bits, passes) * ((1 << (bits) >> 1) + 1) * ENTRY_WORDS)
 #define COMB_OF(bits, passes) {bits, passes, COMB_TEETH(bits, passes)}
 
@@ -52,11 +55,11 @@ enum {
 
 /* Field multiplications for one signature: singly with its key's comb, and without; and in a batch,
  * where each key and the batch itself cost more. */
-#define COMB_PRODUCTS 750
-#define SINGLE_PRODUCTS 2900
-#define BATCHED_PRODUCTS 360
-#define BATCH_KEY_PRODUCTS 300
-#define BATCH_PRODUCTS 90000
+#define COMB_PRODUCTS 850
+#define SINGLE_PRODUCTS 2750
+#define BATCHED_PRODUCTS 410
+#define BATCH_KEY_PRODUCTS 360
+#define BATCH_PRODUCTS 100000
 
 static inline size_t weft_single_products(weft_tile keys, size_t count)
 {

@@ -95,48 +95,56 @@ static void give_verdict(const weft_tile *tiles, const claim *to, bool valid)
     *column_of(tiles[VERIFY_VERDICTS], to->column) = valid;
 }
 
-/* A mask of the lanes where the point encodes to the given bytes. */
-static vec64 encodes_to(const point *p, const fe *inverse_of_z, const packed *given)
+/* Whether the points of all lanes encode to the given bytes. */
+static bool encode_to(const point *p, const fe *inverse_of_z, const packed *given)
 {
     fe x = fe_carry(p->x), y = fe_carry(p->y);
     x = fe_product(&x, inverse_of_z);
     y = fe_product(&y, inverse_of_z);
     packed encoding = fe_pack(&y);
     encoding.words[3] |= fe_pack(&x).words[0] << 63;
-    vec64 difference = vec64_all(0);
-    for (int i = 0; i < 4; i++) {
-        difference |= encoding.words[i] ^ given->words[i];
-    }
-    return vec64_below(difference, vec64_all(1));
+    return memcmp(&encoding, given, sizeof encoding) == 0;
 }
 
-/* An honest R is the very encoding of sB - hA. That takes no square root to see. */
+/* An honest R is the very encoding of sB - hA, which takes no square root to see. Only vectors with
+ * another R get the whole rule. */
 static void verify_together(const weft_tile *tiles, const claim *claims, size_t count)
 {
     size_t vectors = divide_up(count, LANES64);
     point expected[SINGLES_TOGETHER];
+    packed given[SINGLES_TOGETHER];
     fe before[SINGLES_TOGETHER], product = fe_carry(loose_small(1));
     for (size_t v = 0; v < vectors; v++) {
         expected[v] = expected_nonces(tiles, claims + v * LANES64, count - v * LANES64);
+        given[v] = given_nonces(claims + v * LANES64, count - v * LANES64);
         fe z = fe_carry(expected[v].z);
         before[v] = product;
         product = fe_product(&product, &z);
     }
     fe inverse = fe_invert(&product);
+    /* The doubtful vectors move to the end. */
+    size_t origin[SINGLES_TOGETHER], doubtful = vectors;
+    vec64 valid[SINGLES_TOGETHER];
     for (size_t v = vectors; v-- > 0;) {
-        size_t first = v * LANES64;
         fe inverse_of_z = fe_product(&inverse, &before[v]), z = fe_carry(expected[v].z);
         inverse = fe_product(&inverse, &z);
-        packed given = given_nonces(claims + first, count - first);
-        vec64 valid = encodes_to(&expected[v], &inverse_of_z, &given);
-        uint64_t all = 1;
-        for (int lane = 0; lane < LANES64; lane++) {
-            all &= LANE(valid, lane);
+        valid[v] = vec64_all(1);
+        if (!encode_to(&expected[v], &inverse_of_z, &given[v])) {
+            origin[--doubtful] = v;
+            expected[doubtful] = expected[v];
+            given[doubtful] = given[v];
         }
-        valid = all ? valid : nonces_agree(&expected[v], &given);
-        for (size_t lane = 0; lane < LANES64 && first + lane < count; lane++) {
-            give_verdict(tiles, &claims[first + lane], LANE(valid, lane));
+    }
+    for (; doubtful < vectors; doubtful += POWER_WAYS) {
+        vec64 agree[POWER_WAYS];
+        int ways = (int)size_min(POWER_WAYS, vectors - doubtful);
+        nonces_agree(agree, &expected[doubtful], &given[doubtful], ways);
+        for (int way = 0; way < ways; way++) {
+            valid[origin[doubtful + way]] = agree[way];
         }
+    }
+    for (size_t i = 0; i < count; i++) {
+        give_verdict(tiles, &claims[i], LANE(valid[i / LANES64], i % LANES64));
     }
 }
 
@@ -216,17 +224,19 @@ static bool batch_holds(const weft_tile *tiles, const workspace *space, const cl
     return sum_is_small(space->buckets, space->nonces, count, space->keys, key_count);
 }
 
-/* Batches may cost as much as verifying singly, in all. So no input costs more than twice that. */
+/* A false signature takes up to a third longer singly than a true one, and batches may cost two
+ * thirds in all. So no input costs more than twice what true signatures do singly. */
 static void verify_claims(const weft_tile *tiles, const workspace *space, size_t count)
 {
     weft_tile keys = tiles[VERIFY_KEYS];
-    size_t single = tiles[VERIFY_COEFFICIENTS].words ? weft_single_products(keys, count) : 0;
+    size_t allowed =
+        tiles[VERIFY_COEFFICIENTS].words ? weft_single_products(keys, count) * 2 / 3 : 0;
     size_t batch = weft_batch_products(keys, count);
-    if (batch < single * 4 / 5 && batch_holds(tiles, space, space->claims, count)) {
+    if (batch < allowed && batch_holds(tiles, space, space->claims, count)) {
         return;
     }
     size_t retries = divide_up(count, RETRY_BATCH) * weft_batch_products(keys, RETRY_BATCH);
-    bool retry = count > RETRY_BATCH && batch + retries < single * 4 / 5;
+    bool retry = count > RETRY_BATCH && batch + retries < allowed;
     for (size_t first = 0; first < count; first += RETRY_BATCH) {
         size_t end = size_min(count, first + RETRY_BATCH),
                step = (size_t)SINGLES_TOGETHER * LANES64;

@@ -25,14 +25,14 @@ static __global__ void verify_columns(tile_list<VERIFY_VERDICTS + 1> list)
         return;
     }
     claim own;
-    bool valid = read_claim(&own, list.tiles, column);
-    if (valid) {
+    vec64 valid = 0;
+    if (read_claim(&own, list.tiles, column)) {
         find_challenges(&own, 1);
         point expected = expected_nonces(list.tiles, &own, 1);
         packed given = given_nonces(&own, 1);
-        valid = nonces_agree(&expected, &given);
+        nonces_agree(&valid, &expected, &given, 1);
     }
-    *column_of(list.tiles[VERIFY_VERDICTS], column) = valid;
+    *column_of(list.tiles[VERIFY_VERDICTS], column) = valid & 1;
 }
 
 void VARIANT(verify)(const weft_task *task)

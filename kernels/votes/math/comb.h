@@ -81,40 +81,47 @@ INLINE void put_scalar(doubled_scalar *to, int lane, scalar value)
     }
 }
 
-/* Where in their combs the lanes find the term of a tooth and a pass. */
-INLINE vec64 comb_offsets(vec64 *negative, const doubled_scalar *by, comb_shape shape, int tooth,
-                          int pass)
+/* The entry that each lane takes for one digit. */
+typedef struct comb_term {
+    const uint32_t *places[LANES64];
+    vec64 negative;
+} comb_term;
+
+INLINE void find_term(comb_term *term, const uint32_t *const *combs, const doubled_scalar *by,
+                      comb_shape shape, int tooth, int pass)
 {
-    int start = (tooth * shape.passes + pass) * shape.bits;
+    unsigned start = (unsigned)((tooth * shape.passes + pass) * shape.bits);
     const vec64 *words = by->words + start / 64;
-    vec64 window =
-        start < 256 ? words[0] >> start % 64 | words[1] << 1 << (63 - start % 64) : vec64_all(0);
+    vec64 window = words[0] >> start % 64 | words[1] << 1 << (63 - start % 64);
     vec64 index =
-        booth_digit(negative, window, shape.bits) + (uint64_t)tooth * tooth_entries(shape);
-    return vec64_multiply(index, vec64_all(ENTRY_WORDS));
+        booth_digit(&term->negative, window, shape.bits) + (uint64_t)tooth * tooth_entries(shape);
+    vec64 offsets = vec64_multiply(index, vec64_all(ENTRY_WORDS));
+    UNROLL
+    for (int lane = 0; lane < LANES64; lane++) {
+        term->places[lane] = combs[lane] + LANE(offsets, lane);
+#ifndef __CUDACC__
+        __builtin_prefetch(term->places[lane]);
+        __builtin_prefetch(term->places[lane] + ENTRY_WORDS - 1);
+#endif
+    }
 }
 
-/* Adds the multiples to a sum, which must be zero if there is more than one pass. */
+/* Adds the multiples to a sum, which must be zero if there is more than one pass. Each term is
+ * found a step ahead, so that its entries are in the cache. */
 SUBROUTINE void comb_add(point *sum, const uint32_t *const *combs, const doubled_scalar *by,
                          comb_shape shape)
 {
+    comb_term next;
+    find_term(&next, combs, by, shape, 0, shape.passes - 1);
     for (int pass = shape.passes - 1; pass >= 0; pass--) {
         ROLLED
-        for (int tooth = 0; tooth < shape.teeth; tooth++) {
-            vec64 negative;
-#ifndef __CUDACC__
-            bool last = tooth + 1 == shape.teeth;
-            vec64 next =
-                comb_offsets(&negative, by, shape, last ? 0 : tooth + 1, pass - (last && pass));
-            for (int lane = 0; lane < LANES64; lane++) {
-                __builtin_prefetch(combs[lane] + LANE(next, lane));
-                __builtin_prefetch(combs[lane] + LANE(next, lane) + ENTRY_WORDS - 1);
-            }
-#endif
-            entry term = load_entry(combs, comb_offsets(&negative, by, shape, tooth, pass));
-            if ((tooth * shape.passes + pass) * shape.bits < 254) {
-                point_add_entry(sum, &term, negative);
-            }
+        for (int tooth = 1, more = true; more; tooth++) {
+            entry term;
+            gather(term.words, next.places, ENTRY_WORDS / 2);
+            vec64 negative = next.negative;
+            more = (tooth * shape.passes + pass) * shape.bits < SCALAR_BITS;
+            find_term(&next, combs, by, shape, more ? tooth : 0, more || !pass ? pass : pass - 1);
+            point_add_entry(sum, &term, negative);
         }
         point_double(sum, pass ? shape.bits : 0);
     }

@@ -108,15 +108,17 @@ INLINE packed given_nonces(const claim *claims, size_t count)
     return gather_packed(places);
 }
 
-/* A mask of the lanes where R is a point that differs from the expected one by small order. */
-INLINE vec64 nonces_agree(const point *expected, const packed *given)
+/* For `ways` vectors, masks of the lanes where R is a point that differs from the expected one by
+ * one of small order. */
+INLINE void nonces_agree(vec64 *agree, const point *expected, const packed *given, int ways)
 {
-    affine nonce;
-    vec64 found;
-    decode_negated(&nonce, &found, given, 1);
-    point difference = point_of(&nonce);
-    point_add(&difference, expected);
-    return found & point_is_small(&difference);
+    affine nonces[POWER_WAYS];
+    decode_negated(nonces, agree, given, ways);
+    for (int way = 0; way < ways; way++) {
+        point difference = point_of(&nonces[way]);
+        point_add(&difference, &expected[way]);
+        agree[way] &= point_is_small(&difference);
+    }
 }
 
 #endif

@@ -2,68 +2,84 @@
 #ifndef WEFT_KERNELS_VOTES_MATH_RADIX51_H
 #define WEFT_KERNELS_VOTES_MATH_RADIX51_H
 
-/* A product's high half starts at bit 52, so it counts twice in the next column. Column k + 5
- * counts 19 times in column k. */
-INLINE loose fold_columns(const vec64 *columns)
+/* Products are added to their columns row by row, so that neighbouring instructions do not wait for
+ * each other. */
+typedef struct product_columns {
+    vec64 sums[2 * LIMBS];
+} product_columns;
+
+INLINE void double_columns(product_columns *all)
 {
+    UNROLL
+    for (int k = 0; k < 2 * LIMBS; k++) {
+        all->sums[k] += all->sums[k];
+    }
+}
+
+/* A high half starts at bit 52, so it counts twice in the next column. */
+INLINE void add_high(product_columns *all, const fe *a, int i, const fe *b, int j)
+{
+    all->sums[i + j + 1] = vec64_add_high52(all->sums[i + j + 1], a->limbs[i], b->limbs[j]);
+}
+
+INLINE void add_low(product_columns *all, const fe *a, int i, const fe *b, int j)
+{
+    all->sums[i + j] = vec64_add_low52(all->sums[i + j], a->limbs[i], b->limbs[j]);
+}
+
+/* Column k + 5 counts 19 times in column k. The factor is hidden, or GCC would shift and add. */
+INLINE loose fold_columns(const product_columns *all)
+{
+    uint64_t nineteen = 19;
+    __asm__("" : "+r"(nineteen));
     loose folded;
     UNROLL
     for (int k = 0; k < LIMBS; k++) {
-        folded.limbs[k] = columns[k] + columns[k + LIMBS] * 19;
+        folded.limbs[k] = all->sums[k] + all->sums[k + LIMBS] * nineteen;
     }
     return folded;
 }
 
 INLINE loose fe_multiply(const fe *a, const fe *b)
 {
-    vec64 columns[2 * LIMBS];
+    product_columns all = {{{0}}};
     UNROLL
-    for (int k = 0; k < 2 * LIMBS; k++) {
-        vec64 sum = vec64_all(0);
-        UNROLL
-        for (int i = 0; i < LIMBS; i++) {
-            if (i < k && k - 1 - i < LIMBS) {
-                sum = vec64_add_high52(sum, a->limbs[i], b->limbs[k - 1 - i]);
-            }
-        }
-        sum += sum;
-        UNROLL
-        for (int i = 0; i < LIMBS; i++) {
-            if (i <= k && k - i < LIMBS) {
-                sum = vec64_add_low52(sum, a->limbs[i], b->limbs[k - i]);
-            }
-        }
-        columns[k] = sum;
+    for (int n = 0; n < LIMBS * LIMBS; n++) {
+        add_high(&all, a, n / LIMBS, b, n % LIMBS);
     }
-    return fold_columns(columns);
+    double_columns(&all);
+    UNROLL
+    for (int n = 0; n < LIMBS * LIMBS; n++) {
+        add_low(&all, a, LIMBS - 1 - n / LIMBS, b, n % LIMBS);
+    }
+    return fold_columns(&all);
 }
 
 /* By Horner's rule over the halves that count four times, twice and once. */
 INLINE loose fe_square(const fe *a)
 {
-    const vec64 *x = a->limbs;
-    vec64 columns[2 * LIMBS];
+    product_columns all = {{{0}}};
     UNROLL
-    for (int k = 0; k < 2 * LIMBS; k++) {
-        vec64 sum = vec64_all(0);
-        UNROLL
-        for (int i = 0; i < LIMBS; i++) {
-            if (2 * i < k - 1 && k - 1 - i < LIMBS) {
-                sum = vec64_add_high52(sum, x[i], x[k - 1 - i]);
-            }
+    for (int n = 0; n < LIMBS * LIMBS; n++) {
+        if (n / LIMBS < n % LIMBS) {
+            add_high(&all, a, n / LIMBS, a, n % LIMBS);
         }
-        sum += sum;
-        UNROLL
-        for (int i = 0; i < LIMBS; i++) {
-            if (2 * i < k && k - i < LIMBS) {
-                sum = vec64_add_low52(sum, x[i], x[k - i]);
-            }
-        }
-        sum = k % 2 ? vec64_add_high52(sum, x[k / 2], x[k / 2]) : sum;
-        sum += sum;
-        columns[k] = k % 2 ? sum : vec64_add_low52(sum, x[k / 2], x[k / 2]);
     }
-    return fold_columns(columns);
+    double_columns(&all);
+    UNROLL
+    for (int n = 0; n < LIMBS * LIMBS; n++) {
+        if (n / LIMBS < n % LIMBS) {
+            add_low(&all, a, n / LIMBS, a, n % LIMBS);
+        } else if (n / LIMBS == n % LIMBS) {
+            add_high(&all, a, n / LIMBS, a, n % LIMBS);
+        }
+    }
+    double_columns(&all);
+    UNROLL
+    for (int i = 0; i < LIMBS; i++) {
+        add_low(&all, a, i, a, i);
+    }
+    return fold_columns(&all);
 }
 
 INLINE fe fe_carry(loose x)

@@ -154,7 +154,7 @@ void try_signatures(trial *self)
 void try_signature_batches(trial *self)
 {
     bool on_gpu = weft_graph_machine(self->graph)->gpus, spoilt = random_one_in(3);
-    size_t count = on_gpu ? 9 : random_between(100, random_one_in(16) ? 1200 : 200);
+    size_t count = on_gpu ? 9 : random_between(130, random_one_in(16) ? 1200 : 200);
     signature_case all =
         random_case(random_between(1, 20), count, spoilt ? (unsigned)count / 4 : 0);
     if (!spoilt) {

@@ -14,7 +14,7 @@ WEFT_API weft_view weft_sha256(weft_graph *graph, weft_view prefix, weft_view re
                                size_t record_size);
 
 /* Decodes Ed25519 keys, into 192 bytes each. With combs a key takes 34 KiB and the time of four
- * signatures, and then a signature takes a quarter of the time when there are too few to batch. */
+ * signatures, and then a signature takes a third of the time when there are too few to batch. */
 WEFT_API weft_view weft_prepare_keys(weft_graph *graph, weft_view keys, bool combs);
 
 typedef struct weft_signatures {

@@ -12,44 +12,50 @@
 #define PRODUCT SUBROUTINE
 #endif
 
-INLINE vec64 limb_product(vec64 a, int times, vec64 b, bool wraps)
+/* Between rows. It keeps the ten sums in registers and the factors in memory, which GCC would not. */
+INLINE void end_row(loose *sums)
 {
-    return vec64_multiply(a << times / 2, wraps ? vec64_multiply(b, vec64_all(19)) : b);
+#if defined(__AVX2__) && LANES64 > 1
+    UNROLL
+    for (int k = 0; k < LIMBS; k++) {
+        __asm__ volatile("" : "+v"(sums->limbs[k])::"memory");
+    }
+#endif
+    (void)sums;
+}
+
+/* With `square`, `a` is `b`, and each product of two different limbs is taken once, doubled. */
+INLINE loose multiply_rows(const fe *a, const fe *b, bool square)
+{
+    fe wrapped;
+    UNROLL
+    for (int j = square ? LIMBS / 2 : 1; j < LIMBS; j++) {
+        wrapped.limbs[j] = (limb)vec64_multiply(b->limbs[j], vec64_all(19));
+    }
+    loose sums;
+    UNROLL
+    for (int i = 0; i < LIMBS; i++) {
+        limb once = a->limbs[i], twice = once + once;
+        UNROLL
+        for (int j = square ? i : 0; j < LIMBS; j++) {
+            int doublings = (i % 2 && j % 2) + (square && j > i), k = (i + j) % LIMBS;
+            vec64 product = vec64_multiply(doublings > 1 ? twice + twice : doublings ? twice : once,
+                                           i + j < LIMBS ? b->limbs[j] : wrapped.limbs[j]);
+            sums.limbs[k] = i ? sums.limbs[k] + product : product;
+        }
+        end_row(&sums);
+    }
+    return sums;
 }
 
 PRODUCT loose fe_multiply(const fe *a, const fe *b)
 {
-    loose product;
-    UNROLL
-    for (int k = 0; k < LIMBS; k++) {
-        vec64 sum = vec64_all(0);
-        UNROLL
-        for (int i = 0; i < LIMBS; i++) {
-            int j = (k + LIMBS - i) % LIMBS;
-            sum += limb_product(a->limbs[i], 1 + i % 2 * j % 2, b->limbs[j], i > k);
-        }
-        product.limbs[k] = sum;
-    }
-    return product;
+    return multiply_rows(a, b, false);
 }
 
 PRODUCT loose fe_square(const fe *a)
 {
-    loose square;
-    UNROLL
-    for (int k = 0; k < LIMBS; k++) {
-        vec64 sum = vec64_all(0);
-        UNROLL
-        for (int i = 0; i < LIMBS; i++) {
-            int j = (k + LIMBS - i) % LIMBS;
-            if (i <= j) {
-                int times = (1 + i % 2 * j % 2) * (i < j ? 2 : 1);
-                sum += limb_product(a->limbs[i], times, a->limbs[j], i > k);
-            }
-        }
-        square.limbs[k] = sum;
-    }
-    return square;
+    return multiply_rows(a, a, true);
 }
 
 /* Two chains side by side, from limbs 0 and 5, that each end a step into the other's start. */

@@ -20,8 +20,8 @@ type keySet map[Key]struct{}
 // cost nothing, and no sequence of keys costs more than twice what was needed. The unit is what a
 // signature loses when its key is not prepared.
 const (
-	costOfACall = 20
-	costOfAKey  = 8
+	costOfACall = 30
+	costOfAKey  = 13
 	maxKeys     = C.WEFT_MAX_KEYS_WITH_COMBS
 )
 

@@ -12,6 +12,9 @@ target_link_libraries(test_objects PUBLIC block_checks weft_archive PkgConfig::c
 target_compile_definitions(test_objects PRIVATE WEFT_COMMAND="$<TARGET_FILE:weft_cli>")
 set_source_files_properties(pipelines/oracle.c PROPERTIES
                             COMPILE_DEFINITIONS WEFT_EXAMPLE="$<TARGET_FILE:example_oracle>")
+set(WEFT_COMMIT_DATA "${PROJECT_SOURCE_DIR}/../shared/data/cometbft" CACHE PATH
+    "Saved replies of Celestia mainnet, for tests that are skipped without them")
+target_compile_definitions(test_objects PRIVATE WEFT_COMMIT_DATA="${WEFT_COMMIT_DATA}")
 
 add_executable(weft_tests)
 target_link_libraries(weft_tests PRIVATE test_objects)

@@ -32,9 +32,11 @@ Test(cli_votes, tally_certify_and_check)
 Test(cli_votes, each_vote_gets_its_verdict)
 {
     write_round();
-    cli_run("(cat votes.csv; sed -n 2p votes.csv; sed -n '3s/,1,/,0,/p; 4s/^..../0000/p' votes.csv) >v");
-    cli_expect(cli_run(TALLY "v"), 0, "line 22: duplicate\n            line 23: bad signature\n"
-                                      "            line 24: unknown voter");
+    cli_run("(cat votes.csv; sed -n 2p votes.csv; sed -n '3s/,1,/,0,/p; 4s/^..../0000/p' "
+            "votes.csv) >v");
+    cli_expect(cli_run(TALLY "v"), 0,
+               "line 22: duplicate\n            line 23: bad signature\n"
+               "            line 24: unknown voter");
     cli_expect(cli_run(TALLY "v --json"), 0,
                "\"counted\": 20, \"duplicates\": 1, \"unknown\": 1, \"invalid\": 1");
 }
@@ -98,10 +100,11 @@ static void copy_mainnet(void)
     if (access(WEFT_COMMIT_DATA, R_OK) != 0) {
         cr_skip_test("there are no mainnet commits in " WEFT_COMMIT_DATA);
     }
-    cli_expect(cli_run("d='%s'/celestia-100; cp \"$d\"00-commit.json c1; cp \"$d\"20-commit.json c2; "
-                       "cp \"$d\"00-validators.json v1; cp \"$d\"20-validators.json v2; chmod u+w ??",
-                       WEFT_COMMIT_DATA),
-               0, "");
+    cli_expect(
+        cli_run("d='%s'/celestia-100; cp \"$d\"00-commit.json c1; cp \"$d\"20-commit.json c2; "
+                "cp \"$d\"00-validators.json v1; cp \"$d\"20-validators.json v2; chmod u+w ??",
+                WEFT_COMMIT_DATA),
+        0, "");
 }
 
 Test(cli_votes, mainnet_commits)
@@ -120,19 +123,35 @@ Test(cli_votes, mainnet_commits)
 
 Test(cli_votes, changed_mainnet_commits)
 {
-    static const char *const fields[] = {
-        "block", "app", "height", "total", "hash", "last_commit_hash", "data_hash", "validators_hash",
-        "next_validators_hash", "consensus_hash", "app_hash", "last_results_hash", "evidence_hash",
-        "proposer_address", "chain_id", "round", "validator_address", "signature"};
+    static const char *const fields[] = {"block",
+                                         "app",
+                                         "height",
+                                         "total",
+                                         "hash",
+                                         "last_commit_hash",
+                                         "data_hash",
+                                         "validators_hash",
+                                         "next_validators_hash",
+                                         "consensus_hash",
+                                         "app_hash",
+                                         "last_results_hash",
+                                         "evidence_hash",
+                                         "proposer_address",
+                                         "chain_id",
+                                         "round",
+                                         "validator_address",
+                                         "signature"};
     copy_mainnet();
     for (int which = 1; which <= 2; which++) {
         for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
             cli_expect(cli_run("sed -E '0,/(\"%s\": \"?)./s//\\14/' c%d >c; "
-                               "cmp -s c c%d && sed -Ei '0,/(\"%s\": \"?)./s//\\15/' c; " COMMIT "c",
+                               "cmp -s c c%d && sed -Ei '0,/(\"%s\": \"?)./s//\\15/' c; " COMMIT
+                               "c",
                                fields[i], which, which, fields[i]),
                        1, "invalid");
         }
-        cli_expect(cli_run("sed '0,/2023/s//2024/' c%d >c; " COMMIT "c", which), 1, "header's hash");
+        cli_expect(cli_run("sed '0,/2023/s//2024/' c%d >c; " COMMIT "c", which), 1,
+                   "header's hash");
         cli_expect(cli_run("sed '0,/power\": \"3/s//power\": \"4/' v%d >v; "
                            "weft votes commit --validators v c%d",
                            which, which),

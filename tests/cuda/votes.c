@@ -56,7 +56,8 @@ Test(cuda_votes, later_rounds_replay_their_graphs)
             cr_assert_eq(verdicts[i], i == number ? WEFT_VOTE_BAD_SIGNATURE : WEFT_VOTE_COUNTED);
         }
         cr_assert(number < 2 || (uses[1].replays && !uses[1].captures),
-                  "round %d: %zu replays and %zu captures", number, uses[1].replays, uses[1].captures);
+                  "round %d: %zu replays and %zu captures", number, uses[1].replays,
+                  uses[1].captures);
         weft_tally_destroy(tally);
     }
     weft_validator_set_destroy(set);

@@ -70,7 +70,8 @@ Test(votes, thresholds_are_exact)
         cr_assert_eq(weft_threshold_weight(&needed, cases[i].share, cases[i].total, NULL), WEFT_OK);
         cr_assert_str_eq(weft_total_decimal(needed).digits, cases[i].needed);
     }
-    static const weft_threshold refused[] = {{1, 1, false}, {0, 1, true}, {3, 2, true}, {1, 0, true}};
+    static const weft_threshold refused[] = {
+        {1, 1, false}, {0, 1, true}, {3, 2, true}, {1, 0, true}};
     for (size_t i = 0; i < COUNT(refused); i++) {
         expect_failure(weft_threshold_weight(&needed, refused[i], (weft_total){9, 0}, &error),
                        WEFT_INVALID, "no threshold");
@@ -106,7 +107,8 @@ Test(votes, the_set_hash_and_unsuitable_sets)
         }
     }
     weft_validator_set *set = set_of(runtime, validators, 70, WEFT_KEYS_ONCE);
-    cr_assert_arr_eq(weft_validator_set_describe(set)->hash, SHA256(*bytes, sizeof bytes, hash), 32);
+    cr_assert_arr_eq(weft_validator_set_describe(set)->hash, SHA256(*bytes, sizeof bytes, hash),
+                     32);
     weft_tally *tally;
     weft_round_rules rules = {.context = *bytes, .context_size = WEFT_MAX_CONTEXT + 1};
     expect_failure(weft_tally_create(&tally, set, &rules, &error), WEFT_INVALID, "context");
@@ -120,8 +122,8 @@ Test(votes, the_set_hash_and_unsuitable_sets)
     expect_failure(weft_validator_set_create(&set, runtime, validators, 1, 0, &error), WEFT_INVALID,
                    "total weight is zero");
     memcpy(validators[69].id, validators[4].id, WEFT_ID_SIZE);
-    expect_failure(weft_validator_set_create(&set, runtime, validators, 70, 0, &error), WEFT_INVALID,
-                   "duplicate ID: validators 5 and 70");
+    expect_failure(weft_validator_set_create(&set, runtime, validators, 70, 0, &error),
+                   WEFT_INVALID, "duplicate ID: validators 5 and 70");
 }
 
 static weft_certificate certificate_of(weft_validator_set *set, const weft_round_rules *rules,
@@ -142,7 +144,8 @@ Test(votes, certificates)
     weft_vote votes[SIZE + 1], reversed[SIZE + 1];
     for (size_t i = 0; i <= SIZE; i++) {
         validators[i % SIZE].weight = 1 + i % SIZE % 2 * 9;
-        reversed[SIZE - i] = votes[i] = vote_of(validators, i == SIZE ? 1 : i, 5, i % 3 == 2, &rules);
+        reversed[SIZE - i] = votes[i] =
+            vote_of(validators, i == SIZE ? 1 : i, 5, i % 3 == 2, &rules);
     }
     weft_validator_set *set = set_of(runtime, validators, SIZE, WEFT_KEYS_REUSED);
     weft_certificate made = certificate_of(set, &rules, votes, SIZE + 1);

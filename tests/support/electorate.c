@@ -33,7 +33,8 @@ weft_validator_set *set_of(weft_runtime *runtime, const weft_validator *validato
 {
     weft_validator_set *set;
     weft_error error;
-    require_success(weft_validator_set_create(&set, runtime, validators, count, use, &error), &error);
+    require_success(weft_validator_set_create(&set, runtime, validators, count, use, &error),
+                    &error);
     return set;
 }
 
@@ -174,14 +175,19 @@ void check_random_round(weft_runtime *runtime, size_t validators, size_t votes,
 {
     static const uint8_t context[WEFT_MAX_CONTEXT] = "chain 1, height 2, round 3";
     static const size_t context_sizes[] = {0, 0, 1, 26, 47, WEFT_MAX_CONTEXT};
-    model round = {random_validators(validators), validators,
-                   {{random_between(1, 6), 7, random_one_in(2)}, context, RANDOM_ITEM(context_sizes)},
-                   keep(validators, sizeof *round.signed_votes), keep(validators, sizeof *round.seen)};
-    note("%zu validators, %zu votes, a context of %zu", validators, votes, round.rules.context_size);
+    model round = {
+        random_validators(validators),
+        validators,
+        {{random_between(1, 6), 7, random_one_in(2)}, context, RANDOM_ITEM(context_sizes)},
+        keep(validators, sizeof *round.signed_votes),
+        keep(validators, sizeof *round.seen)};
+    note("%zu validators, %zu votes, a context of %zu", validators, votes,
+         round.rules.context_size);
     weft_validator_set *set = set_of(runtime, round.validators, validators, random_one_in(2));
     weft_tally *tally = tally_of(set, &round.rules, NULL, 0);
     weft_vote *batch = keep(votes, sizeof *batch);
-    weft_vote_verdict *expected = keep(votes, sizeof *expected), *found = keep(votes, sizeof *found);
+    weft_vote_verdict *expected = keep(votes, sizeof *expected),
+                      *found = keep(votes, sizeof *found);
     for (size_t left = votes, count; left; left -= count) {
         count = random_between(1, left);
         for (size_t i = 0; i < count; i++) {
@@ -227,7 +233,8 @@ void check_random_signatures(weft_runtime *runtime, size_t count, weft_key_use u
     }
     weft_ed25519 *verifier;
     weft_error error;
-    require_success(weft_ed25519_create(&verifier, runtime, *keys, COUNT(keys), use, &error), &error);
+    require_success(weft_ed25519_create(&verifier, runtime, *keys, COUNT(keys), use, &error),
+                    &error);
     require_success(weft_ed25519_verify(valid, verifier, all, count, NULL, &error), &error);
     REQUIRE(memcmp(valid, expected, count) == 0, "a wrong verdict among %zu", count);
     weft_ed25519_destroy(verifier);

@@ -12,7 +12,8 @@
 #define PRODUCT SUBROUTINE
 #endif
 
-/* Between rows. It keeps the ten sums in registers and the factors in memory, which GCC would not. */
+/* Between rows. It keeps the ten sums in registers and the factors in memory, which GCC would not.
+ */
 INLINE void end_row(loose *sums)
 {
 #if defined(__AVX2__) && LANES64 > 1
@@ -39,7 +40,9 @@ INLINE loose multiply_rows(const fe *a, const fe *b, bool square)
         UNROLL
         for (int j = square ? i : 0; j < LIMBS; j++) {
             int doublings = (i % 2 && j % 2) + (square && j > i), k = (i + j) % LIMBS;
-            vec64 product = vec64_multiply(doublings > 1 ? twice + twice : doublings ? twice : once,
+            vec64 product = vec64_multiply(doublings > 1 ? twice + twice
+                                           : doublings   ? twice
+                                                         : once,
                                            i + j < LIMBS ? b->limbs[j] : wrapped.limbs[j]);
             sums.limbs[k] = i ? sums.limbs[k] + product : product;
         }

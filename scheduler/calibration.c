@@ -1,6 +1,7 @@
 #include "scheduler/calibration.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -35,7 +36,20 @@ static off_t measurement_bytes(int folder)
     return bytes;
 }
 
-static bool lock_folder(calibration *files)
+/* The holder may be a stopped process, so the wait has an end. Measuring GPUs takes long. */
+static bool take_lock(int folder, unsigned gpus)
+{
+    for (int milliseconds = gpus ? 60000 : 1000; flock(folder, LOCK_EX | LOCK_NB) != 0;
+         milliseconds--) {
+        if (errno != EWOULDBLOCK || !milliseconds) {
+            return false;
+        }
+        (void)usleep(1000);
+    }
+    return true;
+}
+
+static bool lock_folder(calibration *files, unsigned gpus)
 {
     struct statvfs disk;
     files->folder = open(files->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -44,7 +58,7 @@ static bool lock_folder(calibration *files)
     }
     if (strlen(files->path) > LONGEST_PATH || access(files->path, W_OK) != 0 ||
         fstatvfs(files->folder, &disk) != 0 || disk.f_bavail * disk.f_frsize < ROOM_NEEDED ||
-        flock(files->folder, LOCK_EX) != 0) {
+        !take_lock(files->folder, gpus)) {
         (void)close(files->folder);
         return false;
     }
@@ -70,7 +84,7 @@ static bool open_cached(calibration *files, unsigned gpus)
         (void)mkdir(files->path, S_IRWXU);
         *slash = '/';
     }
-    return lock_folder(files);
+    return lock_folder(files, gpus);
 }
 
 static bool open_temporary(calibration *files, const char *parent)
@@ -82,7 +96,7 @@ static bool open_temporary(calibration *files, const char *parent)
     if (!mkdtemp(files->path)) {
         return false;
     }
-    files->temporary = lock_folder(files);
+    files->temporary = lock_folder(files, 0);
     if (!files->temporary) {
         (void)rmdir(files->path);
     }

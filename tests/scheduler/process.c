@@ -266,6 +266,14 @@ Test(process, damaged_calibration_and_bad_variables_do_not_abort)
         0, "ok");
 }
 
+Test(process, a_lock_that_is_never_given_up_does_not_hang)
+{
+    cli_expect(cli_run(DOCTOR), 0, "ok");
+    cli_expect(
+        cli_run("for f in cache/weft/calibration/*; do exec 7<\"$f\"; done; flock 7; " DOCTOR), 0,
+        "ok");
+}
+
 Test(process, too_few_open_files_are_an_error)
 {
     cli_expect(cli_run("exec 3>&- 4>&- 5>&-; ulimit -n 6; " DOCTOR), 3, "open files");

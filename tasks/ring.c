@@ -180,7 +180,8 @@ static ring_job describe(weft_graph *graph, const weft_ring *ring, size_t index,
     size_t degree = ring->info.degree;
     ring_job job = {.units = batch.count};
     job.arguments = (ring_arguments){
-        .isa = weft_target(graph, WEFT_BABYBEAR, COEFFICIENT_WORDS * degree).isa,
+        .isa = weft_target(graph, WEFT_BABYBEAR, COEFFICIENT_WORDS * degree / 2)
+                   .isa, /* for each half */
         .modulus = prime->modulus,
         .degree = degree,
         .indirect = indirect,
@@ -191,6 +192,8 @@ static ring_job describe(weft_graph *graph, const weft_ring *ring, size_t index,
         .columns = batch.columns,
         .shares_left = batch.shares_first,
     };
+    job.arguments.turned_scale = weft_modular_multiply(
+        job.arguments.scale, prime->tables[1][NEGACYCLIC_COSET], prime->modulus.value);
     bool has_table = batch.operation <= WEFT_RING_INVERSE_NTT;
     double work = transform_work(&job.arguments, has_table);
     job.kind = &transform_kinds[indirect];

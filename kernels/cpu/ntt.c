@@ -80,7 +80,7 @@ static void transform_column(const weft_task *task, element *out, const element 
     span run = {spare && evaluates ? spare : out + last * rows, in, rows, steps->source_coset,
                 RESIDENT_ROWS * sizeof(element)};
     if (tiles[TRANSFORM_INVERSE].words && rows > 1) {
-        inverse(run, tiles[TRANSFORM_INVERSE]);
+        inverse(&run, &tiles[TRANSFORM_INVERSE]);
         run.in = run.out;
     }
     if (tiles[TRANSFORM_SCALE].words || steps->scale) {
@@ -93,7 +93,7 @@ static void transform_column(const weft_task *task, element *out, const element 
             /* Nothing needs the coefficients after the last coset. */
             element *through = coset == last ? spare : work;
             span whole = {through ? through : result, run.in, rows, steps->first_coset + coset, 0};
-            forward(whole, result, tiles[TRANSFORM_FORWARD], work && steps->streams);
+            forward(&whole, result, &tiles[TRANSFORM_FORWARD], work && steps->streams);
         } else if (coset != kept) {
             copy_rows(result, run.in, rows, false);
         }

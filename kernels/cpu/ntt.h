@@ -251,8 +251,10 @@ INLINE void begin_inverse(span run, factor_table table, size_t pairs)
 }
 
 /* Takes one block from run.in, through run.out, to `result`. */
-static void forward(span run, element *result, factor_table table, bool streams)
+static void forward(const span *given, element *result, const factor_table *twiddles, bool streams)
 {
+    span run = *given;
+    factor_table table = *twiddles;
     if (run.rows > RESIDENT_ROWS) {
         size_t parts = parts_of(run.rows);
         size_t part = run.rows / parts;
@@ -260,7 +262,7 @@ static void forward(span run, element *result, factor_table table, bool streams)
         for (size_t i = 0; i < parts; i++) {
             span inner = {run.out + i * part, run.out + i * part, part, run.block * parts + i,
                           run.ahead};
-            forward(inner, result + i * part, table, streams);
+            forward(&inner, result + i * part, twiddles, streams);
         }
         return;
     }
@@ -282,15 +284,17 @@ static void forward(span run, element *result, factor_table table, bool streams)
     }
 }
 
-static void inverse(span run, factor_table table)
+static void inverse(const span *given, const factor_table *twiddles)
 {
+    span run = *given;
+    factor_table table = *twiddles;
     if (run.rows > RESIDENT_ROWS) {
         size_t parts = parts_of(run.rows);
         size_t part = run.rows / parts;
         for (size_t i = 0; i < parts; i++) {
-            inverse((span){run.out + i * part, run.in + i * part, part, run.block * parts + i,
-                           run.ahead},
-                    table);
+            inverse(&(span){run.out + i * part, run.in + i * part, part, run.block * parts + i,
+                            run.ahead},
+                    twiddles);
         }
         pass((span){run.out, run.out, run.rows, run.block, 0}, run.rows, table, true);
         return;

@@ -207,12 +207,18 @@ INLINE void layer_forward(pack *x, pack *y, const factor *by, bool uniform, int 
     modular_butterflies(x, y, by, count);
 }
 
+/* Of two values between the inverse's layers. */
+INLINE pack modular_difference(pack x, pack y, uint64_t modulus)
+{
+    return x + (HAS_ROOM ? 4 : PRODUCT_BOUND) * modulus - y;
+}
+
 /* With room, values are below 4q, and below 2q after a layer that is lowered. */
 INLINE void layer_inverse(pack *x, pack *y, const factor *by, bool uniform, int count, int lowered)
 {
     (void)uniform;
     EACH_OF(i) {
-        pack difference = x[i] + (HAS_ROOM ? 4 : PRODUCT_BOUND) * by[i].modulus - y[i];
+        pack difference = modular_difference(x[i], y[i], by[i].modulus);
         x[i] += y[i];
         y[i] = difference;
     }

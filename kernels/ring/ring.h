@@ -25,10 +25,10 @@ typedef struct ring_arguments {
     size_t degree;
     /* On a CPU, a column may hold the address of a polynomial in place of its coefficients. */
     bool indirect;
-    /* transform: the table's way, after which or without which all is scaled unless that is 0.
-     * product: the sums are scaled. This is a Montgomery form. */
-    bool inverse;
-    uint64_t scale;
+    bool inverse; /* the way of a transform's table; without one it only scales */
+    /* Montgomery forms: the factor for all results but a forward transform's, and that times the
+     * inverse's last twiddle. */
+    uint64_t scale, turned_scale;
     /* product: the output's first row is `first_row` of its matrix. rank: `inner` is unused. */
     size_t rows, inner, columns;
     size_t first_row;

@@ -7,6 +7,7 @@
 #define SIMDE_NO_NATIVE
 #define SIMDE_ENABLE_NATIVE_ALIASES
 /* Some packages of version 0.7.2 lack the header that includes them all. */
+#include <simde/x86/avx512/add.h>
 #include <simde/x86/avx512/blend.h>
 #include <simde/x86/avx512/broadcast.h>
 #include <simde/x86/avx512/loadu.h>
@@ -18,6 +19,7 @@
 #include <simde/x86/avx512/srli.h>
 #include <simde/x86/avx512/store.h>
 #include <simde/x86/avx512/storeu.h>
+#include <simde/x86/avx512/sub.h>
 
 typedef simde__mmask16 __mmask16;
 
@@ -83,6 +85,17 @@ static __attribute__((noinline, unused)) simde__m512i emulated_logic(simde__m512
     return result;
 }
 
+static __attribute__((noinline, unused)) simde__mmask8 emulated_below(simde__m512i a,
+                                                                      simde__m512i b)
+{
+    unsigned mask = 0;
+    for (unsigned lane = 0; lane < 8; lane++) {
+        mask |= (unsigned)((uint64_t)a[lane] < (uint64_t)b[lane]) << lane;
+    }
+    return (simde__mmask8)mask;
+}
+
+#undef _mm512_cmplt_epu64_mask
 #undef _mm512_ternarylogic_epi64
 #undef _mm512_ror_epi64
 #undef _mm512_ror_epi32
@@ -91,6 +104,7 @@ static __attribute__((noinline, unused)) simde__m512i emulated_logic(simde__m512
 #undef _mm512_stream_si512
 #define _mm512_madd52lo_epu64(sum, a, b) emulated_add52(sum, a, b, 0)
 #define _mm512_madd52hi_epu64(sum, a, b) emulated_add52(sum, a, b, 52)
+#define _mm512_cmplt_epu64_mask emulated_below
 #define _mm512_ternarylogic_epi64 emulated_logic
 #define _mm512_ror_epi64 emulated_rotate64
 #define _mm512_ror_epi32 emulated_rotate

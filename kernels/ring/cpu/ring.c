@@ -34,6 +34,25 @@ INLINE pack largest_of(const element *coefficients, size_t count)
     return vec64_max(vec64_max(largest[0], largest[1]), vec64_max(largest[2], largest[3]));
 }
 
+/* The inverse's last layer takes 1/N into both its products, which spares a pass. */
+static void inverse_scaled(span run, factor_table table, const ring_arguments *steps)
+{
+    size_t half = run.rows / 2;
+    for (size_t i = 0; i < 2; i++) {
+        inverse(&(span){run.out + i * half, run.in + i * half, half, 2 * run.block + i, run.ahead},
+                &table);
+    }
+    factor by_sum = constant_factor(table, steps->scale);
+    factor by_difference = constant_factor(table, steps->turned_scale);
+    for (size_t at = 0; at < half; at += PACK) {
+        pack x = pack_load(run.out + at);
+        pack y = pack_load(run.out + half + at);
+        pack_store(run.out + at, pack_scaled(x + y, by_sum));
+        pack_store(run.out + half + at,
+                   pack_scaled(modular_difference(x, y, by_sum.modulus), by_difference));
+    }
+}
+
 static void transform(const weft_task *task)
 {
     const ring_arguments *steps = task->arguments;
@@ -52,12 +71,10 @@ static void transform(const weft_task *task)
         run.ahead = (uintptr_t)next - (uintptr_t)(steps->inverse ? run.in : run.out);
         largest = vec64_max(largest, largest_of(run.in, run.rows));
         if (table.words && steps->inverse) {
-            inverse(run, table);
-            run.in = run.out;
+            inverse_scaled(run, table, steps);
         } else if (table.words) {
-            forward(run, run.out, table, false);
-        }
-        if (steps->scale) {
+            forward(&run, run.out, &table, false);
+        } else {
             scale(run, no_table, steps->scale);
         }
     }

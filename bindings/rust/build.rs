@@ -1,6 +1,7 @@
 //! Generates `sys` from the C headers, and builds the C library, unless `WEFT_LIBRARY_DIR` names a
 //! folder that holds a `libweft.so`.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -48,13 +49,30 @@ fn generate_bindings(root: &Path, out: &Path) {
         .expect("the bindings are written");
 }
 
+/// Cargo cannot give a dependency's library a search path at run time, so programs load this one
+/// by its full path. It lies beside StarPU in Weft's cache, and so outlasts cargo's own folders.
+fn library_home(root: &Path, out: &Path) -> PathBuf {
+    let script = ["-c", r#"source "$0" && echo "$cache""#];
+    let cache = run(Command::new("bash").args(script).arg(root.join("scripts/lib/common.sh")));
+    let mut hasher = DefaultHasher::new();
+    out.hash(&mut hasher);
+    Path::new(&cache).join(format!("rust-{:016x}", hasher.finish()))
+}
+
 fn build_library(root: &Path, out: &Path) {
     for source in SOURCES {
         watch(&root.join(source));
     }
-    let folder = out.join("build");
+    let (folder, home) = (out.join("build"), library_home(root, out));
     let mut configure = Command::new("cmake");
-    configure.arg("-S").arg(root).arg("-B").arg(&folder);
+    configure.arg("-S").arg(root).arg("-B").arg(&folder).arg("-DWEFT_CLI=OFF");
+    configure.arg(format!("-DWEFT_HOME={}", home.display()));
+    for option in ["WEFT_STARPU", "WEFT_CUDA_ARCHITECTURES"] {
+        configure.arg(match variable(option) {
+            Some(value) => format!("-D{option}={value}"),
+            None => format!("-U{option}"),
+        });
+    }
     if cfg!(feature = "cuda") {
         variable("CUDA_HOME");
         let toolkit = run(&mut Command::new(root.join("scripts/install-cuda")));
@@ -63,7 +81,7 @@ fn build_library(root: &Path, out: &Path) {
     run(&mut configure);
     let jobs = env::var("NUM_JOBS").expect("cargo sets NUM_JOBS");
     run(Command::new("cmake").arg("--build").arg(&folder).args(["--target", "weft", "-j", &jobs]));
-    link_shared(&folder);
+    link_shared(&home);
 }
 
 fn link_shared(folder: &Path) {

@@ -4,7 +4,7 @@
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/cargo-target}
 # The packages link the library that is already built, so a change to it needs no Rust build.
 export WEFT_LIBRARY_DIR=${WEFT_LIBRARY_DIR:-$root/build}
-export WEFT_LIBRARY=$WEFT_LIBRARY_DIR/libweft.so
+export WEFT_COMMAND=${WEFT_COMMAND:-$root/build/weft}
 export LD_LIBRARY_PATH=$WEFT_LIBRARY_DIR${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 # Stwo's prover uses unstable features of Rust.
 export RUSTC_BOOTSTRAP=stwo
@@ -36,7 +36,7 @@ run_benchmark() {
     need_rust
     if [ "$WEFT_LIBRARY_DIR" = "$root/build" ]; then
         configure build
-        quietly cmake --build "$root/build" -j "$jobs" --target weft
+        quietly cmake --build "$root/build" -j "$jobs" --target weft_cli
     fi
     say "building bench/$name for this CPU, which can take minutes the first time"
     (cd "$root/bench/$name" && RUSTFLAGS="-C target-cpu=native" \

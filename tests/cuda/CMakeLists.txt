@@ -14,6 +14,12 @@ target_compile_definitions(weft_archive_emulated INTERFACE WEFT_EMULATED)
 # Loaded first, the emulator also answers StarPU's need for a libcudart.
 target_link_options(weft_archive_emulated INTERFACE LINKER:--no-as-needed)
 
+# It stands in for libweft.so under programs that were linked to that.
+add_library(weft_library_emulated SHARED ${kernel_objects} ${emulated_objects})
+target_link_libraries(weft_library_emulated PRIVATE weft_emulator weft_objects ubsan)
+target_link_options(weft_library_emulated PRIVATE LINKER:--no-as-needed)
+set_target_properties(weft_library_emulated PROPERTIES OUTPUT_NAME weft SOVERSION 0)
+
 get_target_property(command_sources weft_cli SOURCES)
 get_target_property(command_libraries weft_cli LINK_LIBRARIES)
 list(REMOVE_ITEM command_libraries weft)

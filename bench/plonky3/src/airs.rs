@@ -8,8 +8,8 @@ use p3_keccak_air::KeccakAir;
 use p3_koala_bear::KoalaBear;
 use p3_matrix::dense::RowMajorMatrix;
 use p3_poseidon2_air::{RoundConstants, VectorizedPoseidon2Air};
-use rand::RngExt;
 use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
 
 use crate::field::Prime;
 
@@ -75,9 +75,10 @@ pub type BabyBearPoseidon2Air = Poseidon2Air<BabyBear, 7, 1, 13>;
 pub type KoalaBearPoseidon2Air = Poseidon2Air<KoalaBear, 3, 0, 20>;
 
 fn round_constants<F: Prime, const PARTIAL: usize>() -> RoundConstants<F, 16, 4, PARTIAL> {
-    let standard = F::standard_16();
-    let partial = standard.partial.try_into().expect("one for each round");
-    RoundConstants::new(standard.initial, partial, standard.terminal)
+    let rng = &mut SmallRng::seed_from_u64(1);
+    let mut round = || [(); 16].map(|()| F::draw(rng));
+    let [initial, terminal] = [(); 2].map(|()| [(); 4].map(|()| round()));
+    RoundConstants::new(initial, [(); PARTIAL].map(|()| F::draw(rng)), terminal)
 }
 
 impl<F: Prime, const SBOX: u64, const REGISTERS: usize, const PARTIAL: usize> Example<F>

@@ -1,7 +1,7 @@
 //! What the comparison tests and the benchmark share.
 
 pub mod airs;
-pub mod circuit;
+pub mod chips;
 pub mod field;
-pub mod peer;
-pub mod weft;
+pub mod machine;
+pub mod vm;

@@ -1,5 +1,7 @@
 //! Plonky3's fast DFTs behind one type, so that each prover is compiled once and not for each DFT.
 
+use std::convert::identity;
+
 use p3_baby_bear::BabyBear;
 use p3_dft::{Radix2DFTSmallBatch, Radix2DitParallel, TwoAdicSubgroupDft};
 use p3_matrix::Matrix;
@@ -41,23 +43,37 @@ fn reversed(evaluations: Columns) -> BitReversedMatrixView<Columns> {
     stored.bit_reverse_rows()
 }
 
-/// While the quotient's degree is within the blowup, the prover calls only `coset_lde_batch`.
+macro_rules! forward {
+    ($self:ident.$method:ident $arguments:tt, $small_batch_result:ident) => {
+        match $self {
+            Self::Parallel(dft) => dft.$method $arguments,
+            Self::Recursive(dft) => dft.$method $arguments,
+            Self::SmallBatch(dft) => $small_batch_result(dft.$method $arguments),
+        }
+    };
+}
+
+/// Forwards each method that a prover calls and that one of the three has its own way for.
 impl TwoAdicSubgroupDft<BabyBear> for AnyDft {
     type Evaluations = BitReversedMatrixView<Columns>;
 
     fn dft_batch(&self, columns: Columns) -> Self::Evaluations {
-        match self {
-            Self::Parallel(dft) => dft.dft_batch(columns),
-            Self::Recursive(dft) => dft.dft_batch(columns),
-            Self::SmallBatch(dft) => reversed(dft.dft_batch(columns)),
-        }
+        forward!(self.dft_batch(columns), reversed)
+    }
+
+    fn coset_dft_batch(&self, columns: Columns, shift: BabyBear) -> Self::Evaluations {
+        forward!(self.coset_dft_batch(columns, shift), reversed)
+    }
+
+    fn idft_batch(&self, columns: Columns) -> Columns {
+        forward!(self.idft_batch(columns), identity)
+    }
+
+    fn coset_idft_batch(&self, columns: Columns, shift: BabyBear) -> Columns {
+        forward!(self.coset_idft_batch(columns, shift), identity)
     }
 
     fn coset_lde_batch(&self, columns: Columns, bits: usize, shift: BabyBear) -> Self::Evaluations {
-        match self {
-            Self::Parallel(dft) => dft.coset_lde_batch(columns, bits, shift),
-            Self::Recursive(dft) => dft.coset_lde_batch(columns, bits, shift),
-            Self::SmallBatch(dft) => reversed(dft.coset_lde_batch(columns, bits, shift)),
-        }
+        forward!(self.coset_lde_batch(columns, bits, shift), reversed)
     }
 }

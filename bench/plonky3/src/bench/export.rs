@@ -12,9 +12,9 @@ use p3_matrix::dense::RowMajorMatrix;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use weft_plonky3::airs::{BabyBearPoseidon2Air, Example, FibonacciAir};
-use weft_plonky3::circuit::Circuit;
 
 use crate::race::Statement;
+use crate::setups::{Plain, config};
 
 fn write_npy(path: &Path, trace: &RowMajorMatrix<BabyBear>) -> io::Result<()> {
     // With the 10 bytes before it, the header ends on a multiple of 64.
@@ -35,7 +35,8 @@ fn write_files<A: Example<BabyBear>>(stem: &Path, rows: usize) -> io::Result<()>
     let witness = A::witness(rows, &mut SmallRng::seed_from_u64(0));
     let public_values: Vec<String> =
         witness.public_values.iter().map(BabyBear::to_string).collect();
-    fs::write(stem.with_extension("air"), Circuit::record(&A::create()).to_string())?;
+    let text = config::<Plain<weft::configs::Blake3>>(false).export(&A::create());
+    fs::write(stem.with_extension("air"), text.map_err(io::Error::other)?)?;
     fs::write(stem.with_extension("public"), public_values.join(",") + "\n")?;
     write_npy(&stem.with_extension("npy"), &witness.trace)
 }

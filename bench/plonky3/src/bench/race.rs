@@ -5,31 +5,28 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use crate::statistics::median;
+use weft_timing::{Bench, JEMALLOC_OPTIONS, WARM_UPS};
 
-/// Keeps freed memory mapped, on huge pages, so that a warm prover takes no page faults.
-const JEMALLOC_OPTIONS: &str =
-    "dirty_decay_ms:-1,muzzy_decay_ms:-1,oversize_threshold:0,thp:always,metadata_thp:always";
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Statement {
     pub air: &'static str,
     pub log_rows: u32,
+    pub hiding: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Allocator {
     Glibc,
     Jemalloc,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Entrant {
-    Weft { trees: &'static str, cpus: i32 },
+    Weft { trees: &'static str, cpus: Option<u16>, once: bool },
     Plonky3(Setup),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Setup {
     pub trees: &'static str,
     pub dft: &'static str,
@@ -39,7 +36,10 @@ pub struct Setup {
 impl fmt::Display for Entrant {
     fn fmt(&self, text: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Weft { trees, cpus } => write!(text, "Weft ({trees} trees, --cpus {cpus})"),
+            Self::Weft { trees, cpus: None, .. } => write!(text, "Weft ({trees} trees)"),
+            Self::Weft { trees, cpus: Some(cpus), .. } => {
+                write!(text, "Weft ({trees} trees, --cpus {cpus})")
+            }
             Self::Plonky3(Setup { trees, dft, allocator }) => {
                 let allocator = match allocator {
                     Allocator::Glibc => "glibc malloc",
@@ -65,10 +65,14 @@ pub struct Worker {
 impl Worker {
     pub fn start(statement: Statement, entrant: Entrant) -> Self {
         let mut command = Command::new(std::env::current_exe().expect("this program has a path"));
-        command.args(["worker", statement.air, &(1_usize << statement.log_rows).to_string()]);
+        let air = format!("{}{}", if statement.hiding { "hidden-" } else { "" }, statement.air);
+        command.args(["worker", &air, &statement.log_rows.to_string()]);
         match entrant {
-            Entrant::Weft { trees, cpus } => command.args(["weft", trees, &cpus.to_string()]),
-            Entrant::Plonky3(setup) => command.args(["plonky3", setup.trees, setup.dft]),
+            Entrant::Weft { trees, cpus, once } => {
+                let side = if once { "weft-once" } else { "weft" };
+                command.args([trees, side, &cpus.unwrap_or(0).to_string()])
+            }
+            Entrant::Plonky3(setup) => command.args([setup.trees, "plonky3", setup.dft]),
         };
         if let Entrant::Plonky3(Setup { allocator: Allocator::Jemalloc, .. }) = entrant {
             // The loader would only warn of a library that it cannot preload.
@@ -116,29 +120,21 @@ impl Drop for Worker {
     }
 }
 
-/// Proofs that fill caches and let the allocator's pool reach its size.
-const WARM_UPS: u64 = 2;
-
-/// The median of `measure` for each entrant. In a turn all get the same input, new to them.
+/// The median of `measure` for each entrant.
 pub fn race(
+    bench: &Bench,
     statement: Statement,
     entrants: [Entrant; 2],
-    turns: u64,
     measure: fn(&Sample) -> f64,
 ) -> [f64; 2] {
-    let mut workers = entrants.map(|entrant| Worker::start(statement, entrant));
-    let mut samples = [Vec::new(), Vec::new()];
-    for seed in 0..WARM_UPS + turns {
-        for side in if seed % 2 == 0 { [0, 1] } else { [1, 0] } {
-            samples[side].push(measure(&workers[side].sample(seed)));
-        }
-    }
-    samples.map(|values| median(values.into_iter().skip(WARM_UPS as usize)))
+    let [mut first, mut second] = entrants.map(|entrant| Worker::start(statement, entrant));
+    bench
+        .race([&mut |seed| measure(&first.sample(seed)), &mut |seed| measure(&second.sample(seed))])
 }
 
-/// The best of a few proofs by one entrant alone, to rank Plonky3's setups by.
+/// The best of a few proofs of one input by one entrant alone, to rank Plonky3's setups by.
 pub fn trial(statement: Statement, entrant: Entrant) -> f64 {
     let mut worker = Worker::start(statement, entrant);
-    let seconds = (0..WARM_UPS + 2).map(|seed| worker.sample(seed).prove_seconds);
+    let seconds = (0..=WARM_UPS).map(|_| worker.sample(0).prove_seconds);
     seconds.fold(f64::INFINITY, f64::min)
 }

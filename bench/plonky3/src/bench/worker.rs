@@ -1,68 +1,32 @@
-//! A process that holds one prover. For each seed on its input it generates a trace, proves and
-//! verifies, and writes a line of measurements.
+//! A process that holds one prover. For each seed on its input it generates a witness, proves and
+//! verifies, and writes a line of measurements. A proof's time ends with Plonky3's `Proof` or
+//! `BatchProof` in hand.
 
-use std::time::Instant;
+use std::borrow::Borrow;
+use std::rc::Rc;
 
-use p3_baby_bear::BabyBear;
-use p3_blake3::Blake3;
-use p3_fri::FriParameters;
-use p3_keccak::{Keccak256Hash, KeccakF, VECTOR_LEN};
+use p3_air::Air;
+use p3_air::symbolic::SymbolicExpressionExt;
+use p3_batch_stark::{Commitment, ProverData, StarkInstance, verify_batch};
+use p3_challenger::GrindingChallenger;
+use p3_commit::Pcs;
+use p3_field::Algebra;
+use p3_field::coset::TwoAdicMultiplicativeCoset;
 use p3_keccak_air::KeccakAir;
-use p3_merkle_tree::MerkleTreeMmcs;
-use p3_sha256::{Sha256, Sha256Compress};
-use p3_symmetric::{CompressionFunctionFromHasher, PaddingFreeSponge, SerializingHasher};
+use p3_uni_stark::{PcsProverError, QuotientAir, StarkGenericConfig, VerifierConstraintFolder};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
+use weft::configs::{Blake3, Keccak, Poseidon2};
+use weft::{BatchProver, Config, Prover, Runtime, RuntimeOptions, Supported};
 use weft_plonky3::airs::{BabyBearPoseidon2Air, Example, FibonacciAir, Witness};
-use weft_plonky3::circuit::Circuit;
-use weft_plonky3::field::{Prime, canonical, montgomery};
-use weft_plonky3::peer::{
-    self, Blake3Trees, ByteChallenger, ByteTrees, Config, Duplex16, Duplex24, Peer, Poseidon2Trees,
-    Sponge16, Sponge24,
-};
-use weft_plonky3::weft::hash::{Hash, RoundConstants};
-use weft_plonky3::weft::stark::{Air, Encoded, Layout, Parameters, Prover, Seed};
-use weft_plonky3::weft::{AUTO, BEST_ISA, DEFAULT_GRAIN, Runtime};
+use weft_plonky3::chips::chips;
+use weft_plonky3::machine::Batch;
+use weft_plonky3::vm::vm;
+use weft_timing::{median, timed};
 
-use crate::dft::AnyDft;
-use crate::statistics::median;
-
-type F = BabyBear;
-
-pub const TREES: [&str; 5] = ["BLAKE3", "Keccak", "SHA-256", "Poseidon2-16", "Poseidon2-24"];
-
-/// As in Plonky3's examples.
-const CAP_HEIGHT: usize = 3;
+use crate::setups::{F, Hiding, Plain, config, hiding_sha, plain_sha, with_plonky3};
 
 const VERIFICATIONS: usize = 5;
-
-/// What both sides prove with.
-fn parameters(hash: Hash) -> Parameters<'static> {
-    let preset = FriParameters::new_benchmark_high_arity(());
-    Parameters {
-        security: 0,
-        hash,
-        transcript: AUTO,
-        extension_degree: 4,
-        log_blowup: preset.log_blowup as i32,
-        max_log_arity: preset.max_log_arity as i32,
-        log_final_length: preset.log_final_poly_len as i32,
-        cap_height: CAP_HEIGHT as i32,
-        queries: preset.num_queries as i32,
-        ood_grinding: 0,
-        batch_grinding: preset.batch_proof_of_work_bits as i32,
-        commit_grinding: preset.commit_proof_of_work_bits as i32,
-        query_grinding: preset.query_proof_of_work_bits as i32,
-        constants: RoundConstants::default(),
-        seed: Seed::DEFAULT,
-    }
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    let result = work();
-    (result, start.elapsed().as_secs_f64())
-}
 
 fn peak_bytes() -> usize {
     let status = std::fs::read_to_string("/proc/self/status").expect("Linux reports on a process");
@@ -78,122 +42,178 @@ fn report(prove_seconds: f64, callers_bytes: usize, verify: impl Fn()) {
     println!("{prove_seconds} {verify_seconds} {peak}");
 }
 
-fn requests<A: Example<F>>(rows: usize) -> impl Iterator<Item = Witness<F>> {
-    std::io::stdin().lines().map(move |line| {
-        let seed = line.expect("a request").parse().expect("a seed");
-        A::witness(rows, &mut SmallRng::seed_from_u64(seed))
-    })
+fn requests() -> impl Iterator<Item = SmallRng> {
+    let seed = |line: std::io::Result<String>| line.expect("a request").parse().expect("a seed");
+    std::io::stdin().lines().map(seed).map(SmallRng::seed_from_u64)
 }
 
-fn serve_weft<A: Example<F>>(rows: usize, trees: &str, cpus: i32) {
-    let parameters = parameters(match trees {
-        "BLAKE3" => Hash::Blake3,
-        "Poseidon2-24" => Hash::Poseidon2Width24,
-        _ => panic!("Weft is not timed with {trees} trees"),
-    });
-    let air = Air::parse(&Circuit::record(&A::create()).to_string());
-    let runtime = Runtime::new(cpus, BEST_ISA, DEFAULT_GRAIN);
-    let layout = Layout { column_major: false, montgomery: true };
-    let prover = Prover::new(&runtime, &air, rows, layout, &parameters).expect("Weft plans");
-    for witness in requests::<A>(rows) {
-        let trace = montgomery(&witness.trace.values);
-        let public_values = canonical(&witness.public_values);
-        let (proof, seconds) = timed(|| prover.prove(trace, &public_values).expect("Weft proves"));
-        report(seconds, size_of_val(trace), || {
-            let verdict = air.verify(Encoded::File(proof.file()), &public_values, &parameters);
-            verdict.expect("Weft accepts its proof");
+fn witnesses<A: Example<F>>(log_rows: u32) -> impl Iterator<Item = Witness<F>> {
+    requests().map(move |mut rng| A::witness(1 << log_rows, &mut rng))
+}
+
+/// The machine runs the same program each time.
+fn batches(name: &str, log_rows: u32) -> impl Iterator<Item = Rc<Batch>> {
+    let machine = (name == "vm").then(|| Rc::new(vm(log_rows)));
+    requests()
+        .map(move |mut rng| machine.clone().unwrap_or_else(|| chips(log_rows, &mut rng).into()))
+}
+
+fn weft_single<SC: Supported<Field = F>, A: Example<F>>(
+    config: Config<SC>,
+    log_rows: u32,
+    once: bool,
+) {
+    let air = A::create();
+    let prover = Prover::new(&config, &air).expect("Weft takes the AIR");
+    for Witness { trace, public_values } in witnesses::<A>(log_rows) {
+        let (proof, seconds) = timed(|| match once {
+            true => weft::prove(&config, &air, &trace, &public_values),
+            false => prover.prove(&trace, &public_values),
+        });
+        let bytes = postcard::to_allocvec(&proof.expect("Weft proves")).unwrap();
+        report(seconds, size_of_val(&trace.values[..]), || {
+            prover.verify_bytes(&bytes, &public_values, None).expect("Weft accepts its proof");
         });
     }
 }
 
-type Timed<Trees, Challenger> = Config<F, <F as Prime>::Quartic, AnyDft, Trees, Challenger>;
-
-fn timed_config<Trees: Clone, Challenger: Clone>(
-    dft: &str,
-    trees: Trees,
-    challenger: Challenger,
-) -> Box<Timed<Trees, Challenger>> {
-    let parameters = parameters(Hash::Blake3);
-    Box::new(peer::config(&parameters, AnyDft::named(dft), trees, challenger))
+fn weft_batch(config: Config<Plain<Blake3>>, name: &str, log_rows: u32, once: bool) {
+    let (peer, mut prover) = (config.plonky3(), None);
+    for batch in batches(name, log_rows) {
+        let Batch { tables, public_values, .. } = batch.borrow();
+        let traces = batch.traces();
+        let instances = StarkInstance::new_multiple(tables, &traces, public_values);
+        let prover = prover.get_or_insert_with(|| BatchProver::new(&config, tables).unwrap());
+        let (proof, seconds) = timed(|| match once {
+            true => weft::prove_batch(&config, &instances),
+            false => prover.prove(&traces, public_values),
+        });
+        let proof = proof.expect("Weft proves");
+        let common = prover.common_data(tables, &batch.heights()).unwrap();
+        report(seconds, 0, || {
+            verify_batch(&peer, tables, &proof, public_values, &common)
+                .expect("Plonky3 accepts it");
+        });
+    }
 }
 
-type KeccakSponge = PaddingFreeSponge<KeccakF, 25, 17, 4>;
-type KeccakTrees = MerkleTreeMmcs<
-    [F; VECTOR_LEN],
-    [u64; VECTOR_LEN],
-    SerializingHasher<KeccakSponge>,
-    CompressionFunctionFromHasher<KeccakSponge, 2, 4>,
-    2,
-    4,
->;
-type Sha256Trees = ByteTrees<F, Sha256, Sha256Compress>;
-
-/// Every tree hashes several rows at a time: Keccak and Poseidon2 through packed types, BLAKE3 and
-/// SHA-256 through their batched hashers.
-fn serve_plonky3<A: Example<F>>(rows: usize, trees: &str, dft: &str)
+fn plonky3_single<SC, A>(config: SC, air: A, log_rows: u32)
 where
-    Timed<Blake3Trees<F>, ByteChallenger<F, Blake3>>: Peer<F, A>,
-    Timed<KeccakTrees, ByteChallenger<F, Keccak256Hash>>: Peer<F, A>,
-    Timed<Sha256Trees, ByteChallenger<F, Sha256>>: Peer<F, A>,
-    Timed<Poseidon2Trees<F, Sponge16<F>>, Duplex16<F>>: Peer<F, A>,
-    Timed<Poseidon2Trees<F, Sponge24<F>>, Duplex24<F>>: Peer<F, A>,
+    SC: StarkGenericConfig<Challenger: GrindingChallenger<Witness = F>>,
+    SC::Pcs: Pcs<SC::Challenge, SC::Challenger, Domain = TwoAdicMultiplicativeCoset<F>>,
+    A: Example<F> + QuotientAir<SC> + for<'a> Air<VerifierConstraintFolder<'a, SC>>,
 {
-    let narrow = F::permutation_16(&F::standard_16());
-    let wide = F::permutation_24(&F::standard_24());
-    let config: Box<dyn Peer<F, A>> = match trees {
-        "BLAKE3" => {
-            let challenger = ByteChallenger::<F, _>::from_hasher(vec![], Blake3);
-            timed_config(dft, peer::blake3_trees::<F>(CAP_HEIGHT), challenger)
-        }
-        "Keccak" => {
-            let sponge = KeccakSponge::new(KeccakF);
-            let compress = CompressionFunctionFromHasher::new(sponge);
-            let trees = KeccakTrees::new(SerializingHasher::new(sponge), compress, CAP_HEIGHT);
-            timed_config(dft, trees, ByteChallenger::<F, _>::from_hasher(vec![], Keccak256Hash))
-        }
-        "SHA-256" => {
-            let trees =
-                Sha256Trees::new(SerializingHasher::new(Sha256), Sha256Compress, CAP_HEIGHT);
-            timed_config(dft, trees, ByteChallenger::<F, _>::from_hasher(vec![], Sha256))
-        }
-        "Poseidon2-16" => {
-            let sponge = Sponge16::<F>::new(narrow.clone());
-            let trees = peer::poseidon2_trees::<F, _>(sponge, narrow.clone(), CAP_HEIGHT);
-            timed_config(dft, trees, Duplex16::<F>::new(narrow))
-        }
-        "Poseidon2-24" => {
-            let sponge = Sponge24::<F>::new(wide.clone());
-            let trees = peer::poseidon2_trees::<F, _>(sponge, narrow, CAP_HEIGHT);
-            timed_config(dft, trees, Duplex24::<F>::new(wide))
-        }
-        _ => panic!("there are no {trees} trees"),
-    };
-    let air = A::create();
-    for witness in requests::<A>(rows) {
-        let public_values = witness.public_values.clone();
-        let (proof, seconds) = timed(|| config.prove(&air, witness));
+    for Witness { trace, public_values } in witnesses::<A>(log_rows) {
+        let (proof, seconds) = timed(|| p3_uni_stark::prove(&config, &air, trace, &public_values));
+        let bytes = postcard::to_allocvec(&proof.expect("Plonky3 proves")).unwrap();
         // The prover takes the trace over and extends it in place, so the caller keeps nothing.
         report(seconds, 0, || {
-            let verdict = config.verify(&air, &proof, &public_values);
-            verdict.expect("Plonky3 accepts its proof");
+            let proof = postcard::from_bytes(&bytes).unwrap();
+            p3_uni_stark::verify(&config, &air, &proof, &public_values)
+                .expect("Plonky3 accepts it");
         });
     }
 }
 
-/// The arguments are `AIR ROWS weft TREES CPUS` or `AIR ROWS plonky3 TREES DFT`.
+/// Its `ProverData` is made once and not timed, since no preprocessed table changes its height.
+fn plonky3_batch<SC>(config: SC, name: &str, log_rows: u32)
+where
+    SC: StarkGenericConfig<Challenger: GrindingChallenger<Witness = F>>,
+    SC::Pcs: Sync
+        + Pcs<SC::Challenge, SC::Challenger, Domain = TwoAdicMultiplicativeCoset<F>, ProverData: Sync>,
+    PcsProverError<SC>: Send,
+    Commitment<SC>: Sync,
+    SymbolicExpressionExt<F, SC::Challenge>: Algebra<SC::Challenge>,
+{
+    let mut data = None;
+    for batch in batches(name, log_rows) {
+        let Batch { tables, public_values, .. } = batch.borrow();
+        let traces = batch.traces();
+        let instances = StarkInstance::new_multiple(tables, &traces, public_values);
+        let data =
+            data.get_or_insert_with(|| ProverData::from_instances(&config, &instances).unwrap());
+        let (proof, seconds) = timed(|| p3_batch_stark::prove_batch(&config, &instances, data));
+        let proof = proof.expect("Plonky3 proves");
+        report(seconds, 0, || {
+            verify_batch(&config, tables, &proof, public_values, &data.common)
+                .expect("Plonky3 accepts it");
+        });
+    }
+}
+
+fn serve_weft(air: &str, log_rows: u32, trees: &str, cpus: Option<u16>, once: bool) {
+    let options = RuntimeOptions { cpus, gpus: Some(0), ..Default::default() };
+    let runtime = Runtime::with_options(options).expect("Weft starts");
+    macro_rules! single {
+        ($air:ty) => {
+            match trees {
+                "BLAKE3" => weft_single::<Plain<Blake3>, $air>(
+                    config(false).with_runtime(runtime),
+                    log_rows,
+                    once,
+                ),
+                "Keccak" => weft_single::<Plain<Keccak>, $air>(
+                    config(false).with_runtime(runtime),
+                    log_rows,
+                    once,
+                ),
+                _ => weft_single::<Plain<Poseidon2>, $air>(
+                    config(false).with_runtime(runtime),
+                    log_rows,
+                    once,
+                ),
+            }
+        };
+    }
+    match air {
+        "keccak" => single!(KeccakAir),
+        "poseidon2" => single!(BabyBearPoseidon2Air),
+        "fibonacci" => single!(FibonacciAir),
+        "hidden-keccak" => weft_single::<Hiding<Blake3>, KeccakAir>(
+            config(true).with_runtime(runtime),
+            log_rows,
+            once,
+        ),
+        _ => weft_batch(config(false).with_runtime(runtime), air, log_rows, once),
+    }
+}
+
+fn serve_plonky3(air: &str, log_rows: u32, trees: &str, dft: &str) {
+    macro_rules! plain {
+        ($serve:expr, $what:expr) => {
+            with_plonky3!(Plain, false, plain_sha, trees, dft, $serve, $what, log_rows)
+        };
+    }
+    match air {
+        "keccak" => plain!(plonky3_single, KeccakAir {}),
+        "poseidon2" => plain!(plonky3_single, BabyBearPoseidon2Air::create()),
+        "fibonacci" => plain!(plonky3_single, FibonacciAir),
+        "hidden-keccak" => {
+            with_plonky3!(
+                Hiding,
+                true,
+                hiding_sha,
+                trees,
+                dft,
+                plonky3_single,
+                KeccakAir {},
+                log_rows
+            );
+        }
+        _ => plain!(plonky3_batch, air),
+    }
+}
+
+/// The arguments are `AIR LOG_ROWS TREES`, and then `plonky3 DFT`, or `weft` or `weft-once` and a
+/// number of CPUs, where 0 is all.
 pub fn serve(arguments: &[&str]) {
-    let &[air, rows, side, trees, last] = arguments else {
+    let &[air, log_rows, trees, side, last] = arguments else {
         panic!("a worker takes five arguments");
     };
-    let rows = rows.parse().expect("a height");
-    let cpus = || last.parse().expect("a number of CPUs");
-    match (side, air) {
-        ("weft", "keccak") => serve_weft::<KeccakAir>(rows, trees, cpus()),
-        ("weft", "poseidon2") => serve_weft::<BabyBearPoseidon2Air>(rows, trees, cpus()),
-        ("weft", "fibonacci") => serve_weft::<FibonacciAir>(rows, trees, cpus()),
-        ("plonky3", "keccak") => serve_plonky3::<KeccakAir>(rows, trees, last),
-        ("plonky3", "poseidon2") => serve_plonky3::<BabyBearPoseidon2Air>(rows, trees, last),
-        ("plonky3", "fibonacci") => serve_plonky3::<FibonacciAir>(rows, trees, last),
-        _ => panic!("{side} has no AIR named {air}"),
+    let log_rows = log_rows.parse().expect("a logarithm");
+    if side == "plonky3" {
+        return serve_plonky3(air, log_rows, trees, last);
     }
+    let cpus = Some(last.parse().expect("a number of CPUs")).filter(|&cpus| cpus > 0);
+    serve_weft(air, log_rows, trees, cpus, side == "weft-once");
 }

@@ -1,79 +1,33 @@
 //! The public blocks on their own: transforms, low-degree extensions and Merkle trees.
 
-use std::ffi::{c_char, c_uint};
-
 use p3_commit::Mmcs;
 use p3_dft::{Radix2Dit, TwoAdicSubgroupDft};
+use p3_keccak::KeccakF;
 use p3_matrix::Matrix;
 use p3_matrix::bitrev::BitReversibleMatrix;
 use p3_matrix::dense::RowMajorMatrix;
-use p3_symmetric::MerkleCap;
+use p3_symmetric::{
+    CompressionFunctionFromHasher, MerkleCap, PaddingFreeSponge, SerializingHasher,
+    TruncatedPermutation,
+};
 use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use weft_plonky3::field::{Prime, montgomery};
-use weft_plonky3::import;
-use weft_plonky3::peer::blake3_trees;
-use weft_plonky3::weft::Handle;
-use weft_plonky3::weft::hash::{Hash, RoundConstants};
-use weft_plonky3::weft::stark::Layout;
+use weft::configs::{Blake3, Family, Keccak, NarrowPoseidon2, Poseidon2};
+use weft::sys::*;
+use weft_plonky3::field::Prime;
 
-use crate::configs::{HASHES, Permutations};
 use crate::for_both_fields;
-use crate::graph::{Graph, View};
-use crate::proofs::{any_runtime, laid_out};
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Source {
-    input: View,
-    rows: usize,
-    columns: usize,
-    layout: Layout,
-}
-
-#[repr(C)]
-struct Loaded {
-    values: View,
-    largest: View,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-struct TreeShape {
-    cap_height: c_uint,
-    log_rows_per_leaf: c_uint,
-}
-
-#[repr(C)]
-struct Answers {
-    values: View,
-    path: View,
-}
-
-import! {
-    fn weft_domain_open(graph: Handle, field: u32, log_size: c_uint) -> Handle;
-    fn weft_source_open(graph: Handle, name: *const c_char, rows: usize, columns: usize,
-                        layout: Layout) -> Source;
-    fn weft_ntt(graph: Handle, domain: Handle, coefficients: View) -> View;
-    fn weft_inverse_ntt(graph: Handle, domain: Handle, values: View) -> View;
-    fn weft_extend(graph: Handle, domain: Handle, values: View, log_blowup: c_uint,
-                   shift: u32) -> View;
-    fn weft_extend_source(graph: Handle, domain: Handle, source: Source, log_blowup: c_uint,
-                          shift: u32) -> Loaded;
-    fn weft_hasher_open(graph: Handle, field: u32, hash: Hash, constants: RoundConstants) -> Handle;
-    fn weft_commit(graph: Handle, hasher: Handle, matrices: *const View, count: usize,
-                   shape: TreeShape) -> Handle;
-    fn weft_tree_cap(tree: Handle) -> View;
-    fn weft_query(graph: Handle, tree: Handle, indices: View, shift: c_uint) -> Answers;
-}
+use crate::graph::Graph;
+use crate::settings::{HASHES, any_constants, any_runtime};
+use crate::text::{any_layout, laid_out};
 
 fn random_matrix<F: Prime>(rng: &mut SmallRng, log_rows: u32, columns: usize) -> RowMajorMatrix<F> {
     RowMajorMatrix::new(F::draw_many(rng, columns << log_rows), columns)
 }
 
-fn constant<F: Prime>(graph: &Graph, matrix: &RowMajorMatrix<F>) -> View {
-    graph.constant(montgomery(&matrix.transpose().values), matrix.height())
+fn constant<F: Prime>(graph: &Graph, matrix: &RowMajorMatrix<F>) -> weft_view {
+    graph.constant(F::montgomery(&matrix.transpose().values), matrix.height())
 }
 
 fn bit_reversed<F: Prime>(matrix: RowMajorMatrix<F>) -> RowMajorMatrix<F> {
@@ -88,7 +42,7 @@ fn transforms<F: Prime>() {
         let matrix = random_matrix::<F>(rng, log_rows, columns);
         let log_blowup = rng.random_range(0..=3);
         let shift = *[F::ONE, F::GENERATOR, F::draw(rng)].choose(rng).unwrap();
-        let layout = Layout { column_major: rng.random(), montgomery: rng.random() };
+        let layout = any_layout(rng);
         println!("2^{log_rows} x {columns}, log blowup {log_blowup}, shift {shift}, {layout:?}");
 
         let graph = Graph::new(any_runtime(rng));
@@ -110,10 +64,10 @@ fn transforms<F: Prime>() {
         let [values, coefficients, extension, loaded] =
             graph.run(&[(source.input, &laid_out(&matrix, layout))], outputs);
 
-        assert!(values == montgomery(&bit_reversed(dft.dft_batch(matrix.clone())).values));
-        assert!(coefficients == montgomery(&dft.idft_batch(matrix.clone()).values));
+        assert!(values == F::montgomery(&bit_reversed(dft.dft_batch(matrix.clone())).values));
+        assert!(coefficients == F::montgomery(&dft.idft_batch(matrix.clone()).values));
         let expected = bit_reversed(dft.coset_lde_batch(matrix, log_blowup as usize, shift));
-        assert!(extension == montgomery(&expected.values));
+        assert!(extension == F::montgomery(&expected.values));
         assert!(loaded == extension);
     }
 }
@@ -121,15 +75,17 @@ fn transforms<F: Prime>() {
 /// The cap, the opened values and the paths, laid out as Weft's blocks give them.
 fn commit_and_open<F: Prime, Digest: Clone>(
     trees: impl Mmcs<F, Commitment = MerkleCap<F, Digest>, Proof = Vec<Digest>>,
-    words: fn(&Digest) -> Vec<u32>,
     matrices: Vec<RowMajorMatrix<F>>,
     leaves: &[usize],
 ) -> [Vec<u32>; 3] {
+    assert_eq!(size_of::<Digest>(), 32);
+    // Every digest is an array of words in memory, as in a graph.
+    let words = |digest: &Digest| unsafe { std::mem::transmute_copy::<_, [u32; 8]>(digest) };
     let (cap, tree) = trees.commit(matrices);
     let (mut values, mut paths) = (Vec::new(), Vec::new());
     for &leaf in leaves {
         let (rows, path) = trees.open_batch(leaf, &tree).unpack();
-        values.push(montgomery(&rows.concat()).to_vec());
+        values.push(F::montgomery(&rows.concat()).to_vec());
         paths.push(path.iter().flat_map(words).collect());
     }
     let side_by_side = |columns: Vec<Vec<u32>>| {
@@ -140,11 +96,13 @@ fn commit_and_open<F: Prime, Digest: Clone>(
 }
 
 fn mixed_height_trees<F: Prime>() {
-    for case in 0..3 * 4 * 11 {
+    for case in 0..4 * 3 * 11 {
         let rng = &mut SmallRng::seed_from_u64(2 * case + u64::from(F::ID));
-        let (hash, log_leaves) = (HASHES[case as usize % 3], case as u32 % 11);
-        let permutations = Permutations::<F>::new(case % 4, rng);
-        let shape = TreeShape {
+        let (hash, log_leaves) = (HASHES[case as usize % 4], case as u32 % 11);
+        let (narrow, wide) = (any_constants::<F, 16>(rng), any_constants::<F, 24>(rng));
+        let constants =
+            weft_round_constants { width_16: &(&narrow).into(), width_24: &(&wide).into() };
+        let shape = weft_tree_shape {
             cap_height: rng.random_range(0..=4),
             log_rows_per_leaf: *[0, 0, 1, 3].choose(rng).unwrap(),
         };
@@ -166,9 +124,10 @@ fn mixed_height_trees<F: Prime>() {
         println!("case {case}: {hash:?}, {shape:?}, {sizes:?}");
 
         let graph = Graph::new(any_runtime(rng));
-        let views: Vec<View> = matrices.iter().map(|matrix| constant(&graph, matrix)).collect();
+        let views: Vec<weft_view> =
+            matrices.iter().map(|matrix| constant(&graph, matrix)).collect();
         let outputs = unsafe {
-            let hasher = weft_hasher_open(graph.handle, F::ID, hash, permutations.constants());
+            let hasher = weft_hasher_open(graph.handle, F::ID, hash, constants);
             let tree = weft_commit(graph.handle, hasher, views.as_ptr(), views.len(), shape);
             let answers =
                 weft_query(graph.handle, tree, graph.constant(&indices, indices.len()), shift);
@@ -184,14 +143,45 @@ fn mixed_height_trees<F: Prime>() {
         let leaves: Vec<usize> =
             indices.iter().map(|index| (index >> shift) as usize % (1 << log_leaves)).collect();
         let cap_height = shape.cap_height as usize;
-        let theirs = if hash == Hash::Blake3 {
-            let words = |digest: &[u8; 32]| {
-                digest.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
-            };
-            commit_and_open(blake3_trees::<F>(cap_height), words, matrices, &leaves)
-        } else {
-            let words = |digest: &[F; 8]| montgomery(digest).to_vec();
-            commit_and_open(permutations.trees(hash, cap_height), words, matrices, &leaves)
+        let (narrow, wide) = (F::permutation_16(&narrow), F::permutation_24(&wide));
+        let nodes = TruncatedPermutation::new(narrow.clone());
+        let theirs = match hash {
+            WEFT_BLAKE3 => {
+                let hash = p3_blake3::Blake3;
+                let (rows, nodes) =
+                    (SerializingHasher::new(hash), CompressionFunctionFromHasher::new(hash));
+                commit_and_open(
+                    <Blake3 as Family<F>>::Trees::new(rows, nodes, cap_height),
+                    matrices,
+                    &leaves,
+                )
+            }
+            WEFT_KECCAK => {
+                let hash = PaddingFreeSponge::new(KeccakF);
+                let (rows, nodes) =
+                    (SerializingHasher::new(hash), CompressionFunctionFromHasher::new(hash));
+                commit_and_open(
+                    <Keccak as Family<F>>::Trees::new(rows, nodes, cap_height),
+                    matrices,
+                    &leaves,
+                )
+            }
+            WEFT_POSEIDON2_16 => {
+                let rows = PaddingFreeSponge::new(narrow);
+                commit_and_open(
+                    <NarrowPoseidon2 as Family<F>>::Trees::new(rows, nodes, cap_height),
+                    matrices,
+                    &leaves,
+                )
+            }
+            _ => {
+                let rows = PaddingFreeSponge::new(wide);
+                commit_and_open(
+                    <Poseidon2 as Family<F>>::Trees::new(rows, nodes, cap_height),
+                    matrices,
+                    &leaves,
+                )
+            }
         };
         for (part, name) in ["caps", "opened values", "paths"].into_iter().enumerate() {
             assert!(ours[part] == theirs[part], "the {name} differ");

@@ -1,11 +1,17 @@
 //! Weft against Plonky3. `scripts/test peers` runs this.
 
 mod blocks;
-mod configs;
+mod circuit;
+mod examples;
 mod graph;
+mod machines;
+mod misuse;
 mod proofs;
 mod random_air;
+mod random_batch;
 mod security;
+mod settings;
+mod text;
 mod transcript;
 
 /// Makes a test for each field out of functions that are generic over it.

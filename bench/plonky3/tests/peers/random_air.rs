@@ -2,22 +2,24 @@
 //! random expression in the columns before it, so the trace can be filled in column by column.
 
 use p3_matrix::dense::RowMajorMatrix;
-use rand::RngExt;
 use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
 use weft_plonky3::airs::Witness;
-use weft_plonky3::circuit::{Circuit, Constraint, Leaf, Node, Selector};
 use weft_plonky3::field::Prime;
 
-struct Generator<'a, F> {
-    rng: &'a mut SmallRng,
-    circuit: Circuit<F>,
-    rows: usize,
+use crate::circuit::{Circuit, Constraint, Leaf, Node, Selector};
+
+pub struct Generator<F> {
+    rng: SmallRng,
+    pub circuit: Circuit<F>,
+    pub rows: usize,
     columns: Vec<Vec<F>>,
     public_values: Vec<F>,
-    may_read_next_row: bool,
+    /// Later expressions are for lookups, in which Plonky3's prover cannot read a periodic column.
+    constrained: bool,
 }
 
-impl<F: Prime> Generator<'_, F> {
+impl<F: Prime> Generator<F> {
     /// Plonky3 simplifies 0 and 1 away, which can change the degree.
     fn scalar(&mut self) -> usize {
         let publics = self.public_values.len();
@@ -26,18 +28,30 @@ impl<F: Prime> Generator<'_, F> {
             1 => Leaf::Constant(F::ONE),
             2 => Leaf::Constant(F::NEG_ONE),
             3..7 if publics > 0 => Leaf::Public(self.rng.random_range(0..publics)),
-            _ => Leaf::Constant(F::draw(self.rng)),
+            _ => Leaf::Constant(F::draw(&mut self.rng)),
         };
         self.circuit.leaf(leaf)
     }
 
     fn variable(&mut self) -> usize {
-        let column = self.rng.random_range(0..self.columns.len());
-        let next = self.may_read_next_row && self.rng.random_ratio(1, 3);
-        self.circuit.leaf(if next { Leaf::Next(column) } else { Leaf::Column(column) })
+        let (circuit, rng) = (&mut self.circuit, &mut self.rng);
+        let (fixed, periodic) = (circuit.preprocessed.len(), circuit.periodic.len());
+        let next = rng.random_ratio(1, 3);
+        let leaf = match rng.random_range(0..4) {
+            0 if periodic > 0 && !self.constrained => Leaf::Periodic(rng.random_range(0..periodic)),
+            1 if fixed > 0 => {
+                let next = next && circuit.opens_next_preprocessed_row;
+                Leaf::Preprocessed(rng.random_range(0..fixed), next.into())
+            }
+            _ => {
+                let next = next && circuit.opens_next_row;
+                Leaf::Column(rng.random_range(0..self.columns.len()), next.into())
+            }
+        };
+        circuit.leaf(leaf)
     }
 
-    fn expression(&mut self, degree: u64) -> usize {
+    pub fn expression(&mut self, degree: u64) -> usize {
         let part = self.rng.random_range(0..=degree / 2);
         let node = match (degree, self.rng.random_range(0..10)) {
             (0, _) => return self.scalar(),
@@ -51,35 +65,26 @@ impl<F: Prime> Generator<'_, F> {
         self.circuit.node(node)
     }
 
-    /// States the selector before the colon, or as a factor of the expression.
-    fn assert_equal(&mut self, selector: Option<Selector>, left: usize, right: usize) {
-        let constraint = match selector {
-            Some(rows) if self.rng.random() => {
-                let factor = self.circuit.leaf(Leaf::Selector(rows));
-                let [left, right] =
-                    [left, right].map(|side| self.circuit.node(Node::Mul(factor, side)));
-                Constraint { selector: None, left, right }
-            }
-            _ => Constraint { selector, left, right },
-        };
-        self.circuit.constraints.push(constraint);
-    }
-
-    fn value(&self, node: usize, row: usize) -> F {
-        let values = self.circuit.evaluate(|leaf| match leaf {
+    pub fn value(&self, node: usize, row: usize) -> F {
+        let cell = |column: &Vec<F>, offset| column[(row + offset) % column.len()];
+        self.circuit.value(node, &|leaf| match leaf {
             Leaf::Constant(value) => value,
             Leaf::Public(index) => self.public_values[index],
-            Leaf::Column(column) => self.columns[column][row],
-            Leaf::Next(column) => self.columns[column][(row + 1) % self.rows],
-            Leaf::Selector(_) => F::ZERO, // no definition reads one
-        });
-        values[node]
+            Leaf::Periodic(index) => cell(&self.circuit.periodic[index], 0),
+            Leaf::Column(column, offset) => cell(&self.columns[column], offset),
+            Leaf::Preprocessed(column, offset) => cell(&self.circuit.preprocessed[column], offset),
+        })
     }
 
-    /// Returns the new column's index.
+    /// Returns the node that reads it.
+    pub fn add_column(&mut self, values: Vec<F>) -> usize {
+        self.columns.push(values);
+        self.circuit.leaf(Leaf::Column(self.columns.len() - 1, 0))
+    }
+
     fn add_free_column(&mut self) -> usize {
-        self.columns.push(F::draw_many(self.rng, self.rows));
-        self.columns.len() - 1
+        let values = F::draw_many(&mut self.rng, self.rows);
+        self.add_column(values)
     }
 
     /// Adds a column with a constraint of this degree. The first and last selectors have degree 1.
@@ -91,67 +96,75 @@ impl<F: Prime> Generator<'_, F> {
             2 | 3 => (Some(Selector::Transition), 0..last, degree),
             _ => (None, 0..last + 1, degree),
         };
-        let mut definition = self.expression(degree);
-        let column = self.add_free_column();
-        let mut defined = self.circuit.leaf(Leaf::Column(column));
-        let recurrent = selector == Some(Selector::Transition) && self.may_read_next_row;
+        let mut right = self.expression(degree);
+        let (column, mut left) = (self.columns.len(), self.add_free_column());
+        let recurrent = selector == Some(Selector::Transition) && self.circuit.opens_next_row;
         if recurrent {
-            definition = self.circuit.node(Node::Add(definition, defined));
-            defined = self.circuit.leaf(Leaf::Next(column));
+            right = self.circuit.node(Node::Add(right, left));
+            left = self.circuit.leaf(Leaf::Column(column, 1));
         }
         for row in rows {
-            self.columns[column][row + usize::from(recurrent)] = self.value(definition, row);
+            self.columns[column][row + usize::from(recurrent)] = self.value(right, row);
         }
-        self.assert_equal(selector, defined, definition);
+        self.circuit.constraints.push(Constraint { selector, left, right });
     }
 
     fn publish_a_cell(&mut self) {
         let column = self.rng.random_range(0..self.columns.len());
         let (selector, row) =
             if self.rng.random() { (Selector::First, 0) } else { (Selector::Last, self.rows - 1) };
-        let cell = self.circuit.leaf(Leaf::Column(column));
-        let public = self.circuit.leaf(Leaf::Public(self.public_values.len()));
+        let left = self.circuit.leaf(Leaf::Column(column, 0));
+        let right = self.circuit.leaf(Leaf::Public(self.public_values.len()));
         self.public_values.push(self.columns[column][row]);
-        self.assert_equal(Some(selector), cell, public);
-    }
-}
-
-/// An AIR of at most this degree, and nearly always of just this one.
-pub fn random_air<F: Prime>(
-    rng: &mut SmallRng,
-    rows: usize,
-    degree: u64,
-) -> (Circuit<F>, Witness<F>) {
-    let public_inputs = rng.random_range(0..3);
-    let mut generator = Generator {
-        circuit: Circuit::default(),
-        rows,
-        columns: Vec::new(),
-        public_values: F::draw_many(rng, public_inputs),
-        may_read_next_row: rng.random_ratio(2, 3),
-        rng,
-    };
-    // Sometimes a row is longer than a sponge's rate, a BLAKE3 block or a BLAKE3 chunk.
-    let most_free =
-        [1, 3, 3, 40, 40, 600][generator.rng.random_range(0..6)].min((1 << 18) / rows).max(1);
-    for _ in 0..generator.rng.random_range(1..=most_free) {
-        generator.add_free_column();
-    }
-    let defined = generator.rng.random_range(1..=5);
-    let highest = generator.rng.random_range(0..defined);
-    for index in 0..defined {
-        let lower = generator.rng.random_range(1..=degree);
-        generator.add_defined_column(if index == highest { degree } else { lower });
-    }
-    if degree > 1 && public_inputs > 0 {
-        generator.publish_a_cell();
+        self.circuit.constraints.push(Constraint { selector: Some(selector), left, right });
     }
 
-    let Generator { rng, mut circuit, columns, public_values, .. } = generator;
-    circuit.columns = columns.len();
-    circuit.public_values = public_values.len();
-    circuit.opens_next_row = circuit.reads_next_row() || rng.random_ratio(1, 4);
-    circuit.declared_degree = rng.random_ratio(1, 5).then(|| rng.random_range(1..=9));
-    let trace = RowMajorMatrix::new(columns.concat(), rows).transpose();
-    (circuit, Witness { trace, public_values })
+    /// An AIR of at most this degree, and mostly of just this one. With `fixed`, it may have
+    /// preprocessed and periodic columns.
+    pub fn new(rng: &mut SmallRng, rows: usize, degree: u64, fixed: bool) -> Self {
+        let some = |rng: &mut SmallRng| if fixed { rng.random_range(-3..4_i32).max(0) } else { 0 };
+        let period = |rng: &mut SmallRng| 1 << rng.random_range(0..=rows.ilog2().min(9));
+        let periods: Vec<usize> = (0..some(rng)).map(|_| period(rng)).collect();
+        let circuit = Circuit {
+            preprocessed: (0..some(rng)).map(|_| F::draw_many(rng, rows)).collect(),
+            periodic: periods.into_iter().map(|period| F::draw_many(rng, period)).collect(),
+            opens_next_row: rng.random_ratio(2, 3),
+            opens_next_preprocessed_row: rng.random(),
+            declared_degree: rng.random_ratio(1, 5).then(|| rng.random_range(1..=9)),
+            ..Circuit::default()
+        };
+        let public_inputs = rng.random_range(0..3);
+        let public_values = F::draw_many(rng, public_inputs);
+        let mut made = Self {
+            rng: SmallRng::from_rng(rng),
+            circuit,
+            rows,
+            columns: vec![],
+            public_values,
+            constrained: false,
+        };
+        // Sometimes a row is longer than a sponge's rate, a BLAKE3 block or a BLAKE3 chunk.
+        let most_free = [1, 3, 3, 40, 40, 600][rng.random_range(0..6)].min((1 << 17) / rows).max(1);
+        for _ in 0..rng.random_range(1..=most_free) {
+            made.add_free_column();
+        }
+        let defined = rng.random_range(1..=5);
+        let highest = rng.random_range(0..defined);
+        for index in 0..defined {
+            let lower = rng.random_range(1..=degree);
+            made.add_defined_column(if index == highest { degree } else { lower });
+        }
+        if degree > 1 && public_inputs > 0 {
+            made.publish_a_cell();
+        }
+        Self { constrained: true, ..made }
+    }
+
+    pub fn finish(self) -> (Circuit<F>, Witness<F>) {
+        let Self { circuit, rows, columns, public_values, .. } = self;
+        let circuit =
+            Circuit { columns: columns.len(), public_values: public_values.len(), ..circuit };
+        let trace = RowMajorMatrix::new(columns.concat(), rows).transpose();
+        (circuit, Witness { trace, public_values })
+    }
 }

@@ -1,46 +1,17 @@
 //! The host transcript follows Plonky3's challengers through random sequences of operations.
 
-use std::ffi::{c_int, c_uint};
-
-use p3_baby_bear::BabyBear;
 use p3_blake3::Blake3;
 use p3_challenger::{FieldChallenger, GrindingChallenger};
+use p3_keccak::Keccak256Hash;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use weft_plonky3::field::{Prime, canonical, montgomery};
-use weft_plonky3::import;
-use weft_plonky3::peer::{ByteChallenger, Duplex16, Duplex24};
-use weft_plonky3::weft::hash::{Hash, RoundConstants};
-use weft_plonky3::weft::{Handle, Message, Owned, checked};
+use weft::supported::{ByteChallenger, Duplex16, Duplex24};
+use weft::sys::*;
+use weft_plonky3::field::{Prime, canonical};
 
-use crate::configs::{Permutations, seeded};
 use crate::for_both_fields;
-
-#[repr(C)]
-struct Config<'a> {
-    field: u32,
-    hash: Hash,
-    overwrite: bool,
-    constants: RoundConstants<'a>,
-}
-
-/// More than a `weft_transcript_state` takes.
-type State = [u32; 1024];
-
-import! {
-    fn weft_transcript_create(transcript: &mut Handle, config: &Config,
-                              error: &mut Message) -> c_int;
-    fn weft_transcript_destroy(transcript: Handle);
-    fn weft_transcript_export(state: &mut State, transcript: Handle);
-    fn weft_transcript_import(transcript: Handle, state: &State, error: &mut Message) -> c_int;
-    fn weft_transcript_seed(transcript: Handle, bytes: *const u8, size: usize,
-                            error: &mut Message) -> c_int;
-    fn weft_transcript_observe(transcript: Handle, words: *const u32, count: usize);
-    fn weft_transcript_sample(transcript: Handle) -> u32;
-    fn weft_transcript_sample_bits(transcript: Handle, bits: c_uint) -> u32;
-    fn weft_transcript_check_witness(transcript: Handle, bits: c_uint, witness: u32) -> bool;
-}
+use crate::settings::any_constants;
 
 /// A challenger of either release.
 trait Reference<F> {
@@ -123,24 +94,23 @@ mod openvm {
 }
 
 fn follow<F: Prime>(
-    config: &Config,
+    config: &weft_transcript_config,
     seed: &[u8],
     theirs: &mut dyn Reference<F>,
     rng: &mut SmallRng,
 ) {
     let create = || {
-        let create = |transcript: &mut Handle, error: &mut Message| unsafe {
-            weft_transcript_create(transcript, config, error)
-        };
-        Owned::create(create, weft_transcript_destroy).unwrap()
+        let create =
+            |transcript, error| unsafe { weft_transcript_create(transcript, config, error) };
+        unsafe { Owned::create(create, weft_transcript_destroy) }.unwrap()
     };
     let mut transcript = create();
     checked(|error| unsafe {
-        weft_transcript_seed(transcript.handle(), seed.as_ptr(), seed.len(), error)
+        weft_transcript_seed(transcript.as_ptr(), seed.as_ptr().cast(), seed.len(), error)
     })
     .unwrap();
     for step in 0..200 {
-        let ours = transcript.handle();
+        let ours = transcript.as_ptr();
         let place = format!("step {step} with {:?}", config.hash);
         match rng.random_range(0..8) {
             0..3 => {
@@ -148,14 +118,14 @@ fn follow<F: Prime>(
                 let most = *[1, 9, 9, 17, 40, 40, 300, 1100].choose(rng).unwrap();
                 let count = rng.random_range(0..=most);
                 let values = F::draw_many(rng, count);
-                unsafe { weft_transcript_observe(ours, montgomery(&values).as_ptr(), count) };
+                unsafe { weft_transcript_observe(ours, F::montgomery(&values).as_ptr(), count) };
                 values.into_iter().for_each(|value| theirs.observe(value));
             }
             3..5 => {
                 for _ in 0..rng.random_range(1..20) {
                     assert_eq!(
                         unsafe { weft_transcript_sample(ours) },
-                        montgomery(&[theirs.sample()])[0],
+                        F::montgomery(&[theirs.sample()])[0],
                         "{place}"
                     );
                 }
@@ -173,16 +143,16 @@ fn follow<F: Prime>(
                     F::draw(rng)
                 };
                 let holds = unsafe {
-                    weft_transcript_check_witness(ours, bits as u32, montgomery(&[witness])[0])
+                    weft_transcript_check_witness(ours, bits as u32, F::montgomery(&[witness])[0])
                 };
                 assert_eq!(holds, theirs.check_witness(bits, witness), "{place}");
             }
             _ => {
-                let mut state = [0; _];
+                let mut state = Default::default();
                 unsafe { weft_transcript_export(&mut state, ours) };
                 transcript = create();
                 checked(|error| unsafe {
-                    weft_transcript_import(transcript.handle(), &state, error)
+                    weft_transcript_import(transcript.as_ptr(), &state, error)
                 })
                 .unwrap();
             }
@@ -193,25 +163,29 @@ fn follow<F: Prime>(
 fn current_challengers<F: Prime>() {
     for case in 0..8 {
         let rng = &mut SmallRng::seed_from_u64(case);
-        let permutations = Permutations::<F>::new(case % 4, rng);
-        let config = |hash| Config {
-            field: F::ID,
-            hash,
-            overwrite: false,
-            constants: permutations.constants(),
-        };
+        let (narrow, wide) = (any_constants::<F, 16>(rng), any_constants::<F, 24>(rng));
+        let constants =
+            weft_round_constants { width_16: &(&narrow).into(), width_24: &(&wide).into() };
+        let config =
+            |hash| weft_transcript_config { field: F::ID, hash, overwrite: false, constants };
 
         // A byte transcript's seed need not be whole words.
         let seed: Vec<u8> = (0..case * 9).map(|_| rng.random()).collect();
         let bytes = ByteChallenger::<F, _>::from_hasher(seed.clone(), Blake3);
-        follow(&config(Hash::Blake3), &seed, &mut Current(bytes), rng);
+        follow(&config(WEFT_BLAKE3), &seed, &mut Current(bytes), rng);
+        let bytes = ByteChallenger::<F, _>::from_hasher(seed.clone(), Keccak256Hash);
+        follow(&config(WEFT_KECCAK), &seed, &mut Current(bytes), rng);
 
-        let words = canonical(&F::draw_many(rng, 4 * case as usize));
-        let seed: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        let narrow = seeded::<F, _>(Duplex16::<F>::new(permutations.narrow.clone()), &seed);
-        follow(&config(Hash::Poseidon2Width16), &seed, &mut Current(narrow), rng);
-        let wide = seeded::<F, _>(Duplex24::<F>::new(permutations.wide.clone()), &seed);
-        follow(&config(Hash::Poseidon2Width24), &seed, &mut Current(wide), rng);
+        let elements = F::draw_many(rng, 4 * case as usize);
+        let seed: Vec<u8> = canonical(&elements).into_iter().flat_map(u32::to_le_bytes).collect();
+        let mut narrow = Current(Duplex16::<F>::new(F::permutation_16(&narrow)));
+        let mut wide = Current(Duplex24::<F>::new(F::permutation_24(&wide)));
+        for element in elements {
+            narrow.observe(element);
+            wide.observe(element);
+        }
+        follow(&config(WEFT_POSEIDON2_16), &seed, &mut narrow, rng);
+        follow(&config(WEFT_POSEIDON2_24), &seed, &mut wide, rng);
     }
 }
 
@@ -222,17 +196,17 @@ fn overwrite_mode_is_openvms() {
     use openvm_baby_bear::{default_babybear_poseidon2_16, default_babybear_poseidon2_24};
     use openvm_challenger::DuplexChallenger;
 
-    let config = |hash| Config {
-        field: BabyBear::ID,
+    let config = |hash| weft_transcript_config {
+        field: WEFT_BABYBEAR,
         hash,
         overwrite: true,
-        constants: RoundConstants::default(),
+        constants: Default::default(),
     };
     for case in 0..8 {
         let rng = &mut SmallRng::seed_from_u64(case);
         let narrow = DuplexChallenger::<_, _, 16, 8>::new(default_babybear_poseidon2_16());
-        follow(&config(Hash::Poseidon2Width16), &[], &mut openvm::Overwriting(narrow), rng);
+        follow(&config(WEFT_POSEIDON2_16), &[], &mut openvm::Overwriting(narrow), rng);
         let wide = DuplexChallenger::<_, _, 24, 16>::new(default_babybear_poseidon2_24());
-        follow(&config(Hash::Poseidon2Width24), &[], &mut openvm::Overwriting(wide), rng);
+        follow(&config(WEFT_POSEIDON2_24), &[], &mut openvm::Overwriting(wide), rng);
     }
 }

@@ -13,13 +13,15 @@ static statement draw_batch(weft_stark_parameters *parameters, unsigned seed, bo
     begin_case();
     random_seed(seed);
     note("seed %u", seed);
-    statement made = batch_statement(
-        (batch_shape){seed % WEFT_FIELD_COUNT, {6, 5, 8, 7}, secret, seed % 3 ? "degree 4" : NULL});
+    statement made = batch_statement((batch_shape){
+        seed % WEFT_FIELD_COUNT, {6, 5, 8, 7}, secret, seed % 3 ? "degree 4" : NULL});
     *parameters = random_parameters(&made, seed % WEFT_HASH_COUNT);
     parameters->log_final_length = WEFT_AUTO;
     parameters->cap_height = WEFT_AUTO;
     parameters->lookup_grinding = 2;
     parameters->queries = 4;
+    parameters->random_codewords = WEFT_AUTO;
+    parameters->salts = WEFT_AUTO;
     return made;
 }
 

@@ -6,7 +6,7 @@
 constexpr size_t BLOCK_PAIRS = 2048;
 
 template <int degree>
-static __global__ void __launch_bounds__(BLOCK_THREADS)
+static __global__ void __launch_bounds__(BLOCK_THREADS, 2)
     find_fractions(const __grid_constant__ tile_list<FRACTION_VIEWS> views)
 {
     weft_tile sums = views.tiles[LOGUP_SUMS];
@@ -79,7 +79,7 @@ void VARIANT(scan)(const weft_task *task)
 }
 
 template <int degree>
-static __global__ void __launch_bounds__(BLOCK_THREADS)
+static __global__ void __launch_bounds__(BLOCK_THREADS, 2)
     constrain_rows(const __grid_constant__ quotient_arguments place,
                    const __grid_constant__ tile_list<LOGUP_VIEWS> views)
 {

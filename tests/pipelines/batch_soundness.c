@@ -140,7 +140,7 @@ Test(batch_soundness, any_word_of_any_leaf)
         forgery *made = honest();
         for (size_t tree = 0; tree < made->shape.tree_count; tree++) {
             size_t words = made->shape.queries * weft_sent_words(&made->shape, tree);
-            for (size_t word = 0; word < words; word += secret ? 13 : 3) {
+            for (size_t word = 0; word < words; word += secret ? 13 : 1) {
                 made->proof.trees[tree].values[word] ^= 1;
                 expect_rejection(made, "in the commitment to");
                 made->proof.trees[tree].values[word] ^= 1;

@@ -7,6 +7,9 @@
 /* From this size on, an input is uploaded through pinned memory. */
 #define STAGED_WORDS 65536
 
+/* Up to this size, copying an input costs less than capturing its readers again. */
+#define KEPT_INPUT_BYTES ((size_t)1 << 20)
+
 /* A piece stops growing at this share of a GPU's memory, so that a task's pieces fit together. */
 #define PIECES_PER_GPU 6
 
@@ -82,7 +85,7 @@ static size_t make_room(sharding *self, weft_view view, unsigned place, bool cop
             break;
         }
     }
-    return add_piece(self, (piece){view, place, copy, false}, BUFFER_WORK);
+    return add_piece(self, (piece){view, place, .copy = copy}, BUFFER_WORK);
 }
 
 /* A piece that has all of the view as it now is: one at this place if there is one, else the
@@ -143,7 +146,7 @@ static size_t portable_part(sharding *self, const graph_task *origin, size_t ind
         return index;
     }
     /* Stale from the start: it is on its way, and no other task should look for it here. */
-    size_t packed = add_piece(self, (piece){view, own.place, true, true}, BUFFER_WORK);
+    size_t packed = add_piece(self, (piece){view, own.place, true, .stale = true}, BUFFER_WORK);
     copy_between(self, origin, packed, index, view, own.place);
     return packed;
 }
@@ -197,11 +200,15 @@ static size_t piece_of_given(sharding *self, const graph_task *task, weft_view v
             return family->items[i];
         }
     }
-    size_t given = add_piece(self, (piece){view, ON_HOST, false, false}, role);
-    if (role != BUFFER_INPUT || place == ON_HOST || weft_view_words(view) < STAGED_WORDS) {
+    bool uploaded = role == BUFFER_INPUT && place != ON_HOST;
+    bool small = weft_view_words(view) < STAGED_WORDS;
+    bool kept = uploaded && small &&
+                weft_buffer_bytes(&self->recorded->buffers[view.buffer]) <= KEPT_INPUT_BYTES;
+    size_t given = add_piece(self, (piece){view, ON_HOST, .kept = kept}, role);
+    if (!uploaded || small) {
         return given;
     }
-    size_t staged = add_piece(self, (piece){view, ON_HOST, true, false}, BUFFER_WORK);
+    size_t staged = add_piece(self, (piece){view, ON_HOST, .copy = true}, BUFFER_WORK);
     copy_between(self, task, staged, given, view, ON_HOST);
     return staged;
 }
@@ -215,7 +222,7 @@ static size_t piece_to_read(sharding *self, const graph_task *task, weft_view vi
         return portable_part(self, task, holder, view, place);
     }
     /* Growing a piece that is also a source would take a copy within it. */
-    size_t gathered = locally ? add_piece(self, (piece){view, place, true, false}, BUFFER_WORK)
+    size_t gathered = locally ? add_piece(self, (piece){view, place, .copy = true}, BUFFER_WORK)
                               : make_room(self, view, place, true);
     if (gathered) {
         gather(self, task, gathered, view, count, locally);
@@ -232,7 +239,7 @@ static size_t piece_to_write(sharding *self, const graph_task *task, weft_view v
     if (!holder && access == 'w') {
         holder = make_room(self, view, place, false);
     } else if (!holder &&
-               (holder = add_piece(self, (piece){view, place, false, false}, BUFFER_WORK))) {
+               (holder = add_piece(self, (piece){view, place, .copy = false}, BUFFER_WORK))) {
         gather(self, task, holder, view, count, false);
     }
     for (size_t i = 0; i < family->count; i++) {

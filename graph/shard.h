@@ -14,6 +14,7 @@ typedef struct piece {
     unsigned place;
     bool copy;  /* of what other pieces hold */
     bool stale; /* a copy of what has been written since */
+    bool kept;  /* of a small input: it keeps its place on a GPU, and each run refills it */
 } piece;
 
 typedef struct sharding {

@@ -96,8 +96,9 @@ static void lay_out_pieces(weft_plan *plan)
     const weft_graph *graph = plan->shards.graph;
     plan->homes = weft_graph_allocate(plan->graph, graph->buffer_count, sizeof *plan->homes);
     for (size_t p = 1; plan->homes && p < graph->buffer_count; p++) {
+        const piece *each = &plan->shards.pieces[p];
         bool homed =
-            graph->buffers[p].role == BUFFER_WORK && plan->shards.pieces[p].place == ON_HOST;
+            each->kept || (graph->buffers[p].role == BUFFER_WORK && each->place == ON_HOST);
         plan->homes[p] = homed ? claim_bytes(plan, &graph->buffers[p]) : NO_INDEX;
     }
 }

@@ -30,7 +30,7 @@ struct weft_plan {
     sharding shards;   /* of a plan for GPUs */
     schedule schedule; /* of the graph that runs: that one, or else the recorded one */
     size_t *offsets;   /* in a run's arena, of each recorded buffer; or NO_INDEX */
-    size_t *homes;     /* the same of each piece: those that CPUs write have one */
+    size_t *homes;     /* the same of each piece: those that the host writes have one */
     size_t buffer_bytes, arena_bytes;
     double estimate; /* seconds for a run, by the cost formulas */
     weft_plan_info info;

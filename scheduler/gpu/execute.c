@@ -122,13 +122,8 @@ static void download_outputs(gpu_run *self)
         }
         (void)starpu_data_acquire(self->handles[p], STARPU_R);
         weft_view area = plan->shards.pieces[p].area;
-        weft_tile to = weft_view_tile(plan->graph, area, self->run->words[area.buffer]);
-        const piece_data *from =
-            starpu_data_get_interface_on_node(self->handles[p], STARPU_MAIN_RAM);
-        for (size_t c = 0; from->tile.words && c < to.columns; c++) {
-            memcpy(to.words + c * to.stride, from->tile.words + c * from->tile.stride,
-                   to.rows * sizeof *to.words);
-        }
+        weft_copy_on_host(weft_view_tile(plan->graph, area, self->run->words[area.buffer]),
+                          weft_piece_on_host(self->handles[p]));
         starpu_data_release(self->handles[p]);
     }
 }
@@ -147,7 +142,7 @@ weft_status weft_gpu_execute(weft_run *run, progress *state, weft_error *error)
     if (!self->scratch) {
         weft_gpu_register_lasting(self);
     }
-    weft_gpu_register(self, BUFFER_INPUT);
+    weft_gpu_take_inputs(self);
     for (size_t u = 0; u < run->plan->schedule.unit_count; u++) {
         submit_unit(self, &self->units[u]);
         retire_pieces(self, &self->units[u]);

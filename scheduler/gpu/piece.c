@@ -228,3 +228,15 @@ starpu_data_handle_t weft_piece_register(gpu_run *owner, weft_tile home, size_t 
     starpu_data_register(&handle, home.words ? STARPU_MAIN_RAM : -1, &state, chosen);
     return handle;
 }
+
+weft_tile weft_piece_on_host(starpu_data_handle_t handle)
+{
+    return ((const piece_data *)starpu_data_get_interface_on_node(handle, STARPU_MAIN_RAM))->tile;
+}
+
+void weft_copy_on_host(weft_tile to, weft_tile from)
+{
+    for (size_t c = 0; from.words && c < to.columns; c++) {
+        memcpy(to.words + c * to.stride, from.words + c * from.stride, to.rows * sizeof *to.words);
+    }
+}

@@ -51,13 +51,21 @@ static bool prepare_unit(gpu_unit *unit, const schedule *plan)
     return true;
 }
 
-void weft_gpu_register(gpu_run *self, buffer_role role)
+/* Its handle lasts for one execution, since it lies in the caller's memory. */
+static bool is_lent(const weft_plan *plan, size_t index)
+{
+    return plan->schedule.graph->buffers[index].role == BUFFER_INPUT &&
+           !plan->shards.pieces[index].kept;
+}
+
+static void register_pieces(gpu_run *self, bool lent)
 {
     const weft_plan *plan = self->run->plan;
     const weft_graph *graph = plan->schedule.graph;
     for (size_t p = 1; p < graph->buffer_count; p++) {
         weft_view area = plan->shards.pieces[p].area;
-        if (graph->buffers[p].role != role) {
+        buffer_role role = graph->buffers[p].role;
+        if (is_lent(plan, p) != lent) {
             continue;
         }
         weft_tile home = weft_view_tile(plan->graph, area,
@@ -74,7 +82,7 @@ void weft_gpu_unregister(gpu_run *self, bool only_inputs)
 {
     const weft_graph *graph = self->run->plan->schedule.graph;
     for (size_t p = 1; self->handles && p < graph->buffer_count; p++) {
-        if (self->handles[p] && (!only_inputs || graph->buffers[p].role == BUFFER_INPUT)) {
+        if (self->handles[p] && (!only_inputs || is_lent(self->run->plan, p))) {
             starpu_data_unregister(self->handles[p]);
             self->handles[p] = NULL;
         }
@@ -121,8 +129,22 @@ void weft_gpu_register_lasting(gpu_run *self)
     }
     size_t words = scratch / sizeof(uint32_t) + 1;
     self->scratch = weft_piece_register(self, (weft_tile){NULL, words, words, 1}, words);
-    weft_gpu_register(self, BUFFER_WORK);
-    weft_gpu_register(self, BUFFER_CONSTANT);
+    register_pieces(self, false);
+}
+
+void weft_gpu_take_inputs(gpu_run *self)
+{
+    const weft_plan *plan = self->run->plan;
+    register_pieces(self, true);
+    for (size_t p = 1; p < plan->schedule.graph->buffer_count; p++) {
+        weft_view area = plan->shards.pieces[p].area;
+        if (plan->shards.pieces[p].kept) {
+            (void)starpu_data_acquire(self->handles[p], STARPU_W);
+            weft_copy_on_host(weft_piece_on_host(self->handles[p]),
+                              weft_view_tile(plan->graph, area, self->run->words[area.buffer]));
+            starpu_data_release(self->handles[p]);
+        }
+    }
 }
 
 static void unregister_all(gpu_run *self)

@@ -64,4 +64,8 @@ void weft_unit_place_tiles(gpu_unit *unit, void *const *data);
 /* Queues a unit on the calling CUDA worker's stream. */
 void weft_unit_launch(void *data[], void *unit);
 
+/* Of a handle that has been acquired. Its words are NULL if they could not be brought there. */
+weft_tile weft_piece_on_host(starpu_data_handle_t handle);
+void weft_copy_on_host(weft_tile to, weft_tile from);
+
 #endif

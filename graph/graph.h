@@ -65,10 +65,27 @@ double weft_task_seconds(const weft_graph *graph, const graph_task *task);
 /* The fewest equal parts, a power of two, that spread well over the machine's GPUs. */
 size_t weft_gpu_slices(const weft_machine *machine);
 
-size_t weft_view_words(weft_view view);
+/* Planning spends much of its time in these, so they are inlined. */
+static inline size_t weft_view_words(weft_view view)
+{
+    return view.rows * view.columns;
+}
+
+static inline void weft_clip(size_t *first, size_t *count, size_t other_first, size_t other_count)
+{
+    size_t end =
+        *first + *count < other_first + other_count ? *first + *count : other_first + other_count;
+    *first = *first > other_first ? *first : other_first;
+    *count = end > *first ? end - *first : 0;
+}
 
 /* What two views of one buffer have in common; it may have no words. */
-weft_view weft_view_overlap(weft_view a, weft_view b);
+static inline weft_view weft_view_overlap(weft_view a, weft_view b)
+{
+    weft_clip(&a.row, &a.rows, b.row, b.rows);
+    weft_clip(&a.column, &a.columns, b.column, b.columns);
+    return a;
+}
 
 /* Where a view lies, given the first word of its buffer. */
 weft_tile weft_view_tile(const weft_graph *graph, weft_view view, uint32_t *buffer_words);

@@ -29,13 +29,13 @@ static void note_accesses(schedule *plan, history *histories, const graph_task *
     }
 }
 
-/* Of the task, or of the round that it begins. */
-static double seconds_ahead(const weft_graph *graph, const graph_task *task)
+/* Of the task, with the rest of its round in one direction. */
+static double seconds_along(const weft_graph *graph, const graph_task *task, int step)
 {
+    const graph_task *end = step > 0 ? &graph->tasks[graph->task_count - 1] : graph->tasks;
     double seconds = weft_cpu_seconds(graph, task->cost);
-    const graph_task *end = graph->tasks + graph->task_count;
-    for (; task->round && task + 1 < end && task[1].round == task->round; task++) {
-        seconds += weft_cpu_seconds(graph, task[1].cost);
+    for (; task->round && task != end && task[step].round == task->round; task += step) {
+        seconds += weft_cpu_seconds(graph, task[step].cost);
     }
     return seconds;
 }
@@ -53,8 +53,8 @@ static bool joins_last_unit(const schedule *plan, const graph_task *task, const 
     double brief = plan->graph->machine.grain / 4;
     return !plan->graph->sharded && after->count &&
            after->items[after->count - 1] == plan->unit_count - 1 &&
-           task->phase == previous->phase && seconds_ahead(plan->graph, task) < brief &&
-           weft_cpu_seconds(plan->graph, previous->cost) < brief;
+           task->phase == previous->phase && seconds_along(plan->graph, task, 1) < brief &&
+           seconds_along(plan->graph, previous, -1) < brief;
 }
 
 static void place_task(schedule *plan, size_t index, const index_list *after)

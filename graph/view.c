@@ -48,23 +48,3 @@ weft_tile weft_view_tile(const weft_graph *graph, weft_view view, uint32_t *buff
         .columns = view.columns,
     };
 }
-
-size_t weft_view_words(weft_view view)
-{
-    return view.rows * view.columns;
-}
-
-static void clip(size_t *first, size_t *count, size_t other_first, size_t other_count)
-{
-    size_t end =
-        *first + *count < other_first + other_count ? *first + *count : other_first + other_count;
-    *first = *first > other_first ? *first : other_first;
-    *count = end > *first ? end - *first : 0;
-}
-
-weft_view weft_view_overlap(weft_view a, weft_view b)
-{
-    clip(&a.row, &a.rows, b.row, b.rows);
-    clip(&a.column, &a.columns, b.column, b.columns);
-    return a;
-}

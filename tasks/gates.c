@@ -7,6 +7,9 @@ GKR_FUNCTIONS(gate_sums)
 GKR_FUNCTIONS(arrange)
 GKR_FUNCTIONS(step)
 
+/* Preparing a task and adding up its lanes takes as long as this many pairs of gates. */
+#define OVERHEAD_GATES 48
+
 double weft_gate_sums_cost(const gates_arguments *round)
 {
     /* Products for a pair of gates: in the first round, and in the later ones. */
@@ -15,13 +18,13 @@ double weft_gate_sums_cost(const gates_arguments *round)
                                                               [WEFT_LOGUP_MULTIPLICITIES] = {5, 11},
                                                               [WEFT_LOGUP_SINGLES] = {3, 8}};
     return products[round->kind][round->round > 0] * extension_cost(round->target.degree) *
-           round->gates;
+           (round->gates + OVERHEAD_GATES);
 }
 
 static weft_cost gate_sums_cost(const weft_task *task)
 {
     const gates_arguments *round = task->arguments;
-    return (weft_cost){weft_gate_sums_cost(round), round->gates, 0};
+    return (weft_cost){weft_gate_sums_cost(round), round->gates + OVERHEAD_GATES, 0};
 }
 
 static const weft_task_kind gate_sums_kind = {"gate sums",

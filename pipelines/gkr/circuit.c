@@ -116,9 +116,9 @@ static size_t tiles_for(const weft_graph *graph, const gkr_circuit *circuit, uns
     if (machine->gpus) {
         return table->shards;
     }
+    double gate = weft_gate_cost(table->layer.kind, circuit->target.degree);
     size_t limit = size_min(table->rows / (2 * FEWEST_PACKED_ROWS), MOST_TILES);
-    size_t tiles =
-        weft_task_count(graph, 2 * layer_cost(circuit, table->layer.kind, variables), limit);
+    size_t tiles = weft_task_count(graph, gate * (double)table->rows, limit);
     size_t bytes =
         table->rows * claims_of(table->layer.kind) * circuit->target.degree * sizeof(uint32_t);
     while (2 * tiles <= limit && bytes / tiles > machine->private_cache) {
@@ -167,12 +167,13 @@ void weft_circuit_record(gkr_circuit *circuit, weft_graph *graph, table_target t
         if (shards > 1) {
             bottom = sharded - 1;
         } else if (tiles > 1) {
-            bottom = top - size_min(log2_of(two_to(top) / tiles / FEWEST_PACKED_ROWS), TILE_DEPTH);
+            size_t room = circuit->layers[top].rows / tiles / FEWEST_PACKED_ROWS;
+            bottom = top - size_min(log2_of(room), TILE_DEPTH);
         } else {
             bottom = 0;
         }
         for (unsigned variables = top; variables > bottom; variables--) {
-            size_t rows = two_to(variables - 1) / shards;
+            size_t rows = circuit->layers[variables].rows / 2;
             circuit->layers[variables - 1] = circuit->outputs[variables] =
                 variables > 1 ? weft_gkr_table(graph, kind, rows, shards, target.degree)
                               : (gkr_table){last, 1, 1, false};

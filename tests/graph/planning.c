@@ -129,6 +129,28 @@ Test(planning, a_chain_of_short_tasks_is_one_unit_on_the_calling_thread)
     weft_plan_destroy(plan);
 }
 
+/* Else the second round would wait for the first, or for the task that needs both. */
+Test(planning, long_rounds_of_short_tasks_stay_apart)
+{
+    weft_machine machine = *weft_runtime_machine(runtime);
+    machine.grain = 1e-8;
+    use_machine(machine);
+    weft_view start = weft_buffer(graph, "start", 1, 1);
+    weft_view words = weft_buffer(graph, "words", 2, 1);
+    add_stir(graph, &stir_write, none, start, NULL);
+    for (size_t round = 0; round < 2; round++) {
+        weft_round_begin(graph);
+        for (int i = 0; i < 50; i++) {
+            add_stir(graph, &stir_write, start, weft_rows(words, round, 1), NULL);
+        }
+        weft_round_end(graph);
+    }
+    add_stir(graph, &stir_modify, words, start, NULL);
+    weft_plan *plan = take_plan();
+    cr_expect_eq(weft_plan_describe(plan)->units, 4);
+    weft_plan_destroy(plan);
+}
+
 Test(planning, task_counts_are_powers_of_two_within_the_limit)
 {
     for (size_t limit = 1; limit < 100; limit++) {

@@ -198,7 +198,7 @@ INLINE void load_factor(ext *values, const weft_tile *tiles, unsigned t, size_t 
 }
 
 template <int degree>
-static __global__ void __launch_bounds__(BLOCK_THREADS)
+static __global__ void __launch_bounds__(BLOCK_THREADS, 1)
     sum_products(weft_tile out, const __grid_constant__ sum_tiles views,
                  const __grid_constant__ sum_arguments sum)
 {

@@ -180,7 +180,7 @@ void try_sumcheck(trial *self)
     size_t most = variables < 7 ? WEFT_MAX_SUM_TABLES : 2;
     weft_sum sum = {in->field, in->degree, .table_count = random_between(1, most)};
     sum.product_count = random_between(1, most);
-    matrix tables[WEFT_MAX_SUM_TABLES];
+    matrix tables[WEFT_MAX_SUM_TABLES] = {0};
     for (size_t t = 0; t < sum.table_count; t++) {
         tables[t] = random_table(in, variables);
         sum.tables[t] = trial_elements(self, tables[t]);

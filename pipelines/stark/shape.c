@@ -89,7 +89,8 @@ static void add_rounds(stark_shape *shape)
         tree_shape *tree = &shape->trees[shape->tree_count++];
         do {
             tree->log_arity++;
-        } while (--log_height > last && (int)tree->log_arity < parameters->max_log_arity &&
+            log_height--;
+        } while (log_height > last && (int)tree->log_arity < parameters->max_log_arity &&
                  !shape->claims_at[log_height]);
         size_tree(shape, tree, log_height);
         tree->leaf_words = tree->widths[0] =

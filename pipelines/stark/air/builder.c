@@ -17,14 +17,6 @@ void weft_air_builder_fail(weft_air_builder *builder, weft_status status, const 
     va_end(arguments);
 }
 
-bool weft_air_builder_allocated(weft_air_builder *builder, bool allocated)
-{
-    if (!allocated) {
-        weft_air_builder_fail(builder, WEFT_EXHAUSTED, "out of memory for the AIR");
-    }
-    return allocated;
-}
-
 void *weft_air_builder_reserve(weft_air_builder *builder, void *items, size_t *capacity,
                                size_t needed, size_t item_size)
 {

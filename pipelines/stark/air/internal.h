@@ -127,7 +127,13 @@ void weft_air_builder_fail(weft_air_builder *builder, weft_status status, const 
     __attribute__((format(printf, 3, 4)));
 
 /* Fails the builder for want of memory unless `allocated`, which it returns. */
-bool weft_air_builder_allocated(weft_air_builder *builder, bool allocated);
+static inline bool weft_air_builder_allocated(weft_air_builder *builder, bool allocated)
+{
+    if (!allocated) {
+        weft_air_builder_fail(builder, WEFT_EXHAUSTED, "out of memory for the AIR");
+    }
+    return allocated;
+}
 
 /* Returns `items` with room for `needed`, or as they were after failing the builder. */
 void *weft_air_builder_reserve(weft_air_builder *builder, void *items, size_t *capacity,

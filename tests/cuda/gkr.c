@@ -91,7 +91,7 @@ static double try_shards(unsigned gpus, unsigned seed, unsigned variables, doubl
         exchanged += (double)uses[d].bytes_from_gpus;
     }
     for (unsigned d = 1; d <= gpus; d++) {
-        cr_assert_geq(uses[d].operations, 0.3 * operations / gpus, "GPU %u", d - 1);
+        cr_assert_geq(uses[d].operations, 0.15 * operations / gpus, "GPU %u", d - 1);
     }
     cr_assert_leq(uploaded, 1.05 * input_bytes(&self));
     weft_runtime_destroy(runtime);

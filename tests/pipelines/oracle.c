@@ -35,7 +35,7 @@ static void expect_verdict(weft_goldilocks_commitment tree, weft_goldilocks_open
 }
 
 /* Leaf 5 of 8, under a cap of 2. The leaf ends in a zero, which the sponge's padding also is. */
-Test(oracle, only_the_true_opening_passes)
+Test(oracle_soundness, only_the_true_opening)
 {
     uint64_t leaf[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 0};
     weft_goldilocks_digest path[] = {{{1, 2, 3, 4}}, {{5, 6, 7, 8}}};

@@ -30,19 +30,19 @@ foreach(isa ${WEFT_ISAS})
     target_compile_definitions(kernels_common PRIVATE WEFT_HAS_${upper})
 endforeach()
 
-# weft_kernel_family(NAME CPU PATTERN... CUDA PATTERN... [FIELD FOLDER] [IFMA | ONLY_IFMA])
+# weft_kernel_family(NAME CPU PATTERN... CUDA PATTERN... [FIELD FOLDER] [IFMA | ONLY ISA])
 # Patterns are relative to kernels/. The include path picks "lanes.h", and a field's "constants.h".
 # WEFT_VARIANT is NAME_ISA, or NAME_cuda. With IFMA, that ISA gets a variant of its own; with
-# ONLY_IFMA no other does.
+# ONLY, no ISA but the named one does.
 function(weft_kernel_family name)
-    cmake_parse_arguments(PARSE_ARGV 1 family "IFMA;ONLY_IFMA" FIELD "CPU;CUDA")
+    cmake_parse_arguments(PARSE_ARGV 1 family IFMA "FIELD;ONLY" "CPU;CUDA")
     list(TRANSFORM family_CPU PREPEND "${kernels}/")
     list(TRANSFORM family_CUDA PREPEND "${kernels}/")
     list(TRANSFORM family_FIELD PREPEND "${kernels}/fields/")
     file(GLOB cpu_sources CONFIGURE_DEPENDS ${family_CPU})
     set(isas portable ${WEFT_ISAS})
-    if(family_ONLY_IFMA)
-        list(FILTER isas INCLUDE REGEX ifma)
+    if(family_ONLY)
+        list(FILTER isas INCLUDE REGEX ${family_ONLY})
     elseif(NOT family_IFMA)
         list(REMOVE_ITEM isas ifma)
     endif()

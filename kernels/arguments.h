@@ -37,7 +37,16 @@ typedef struct ring_modulus {
     uint64_t unit;    /* 2^52 / value */
 } ring_modulus;
 
-enum { RING_FACTOR, RING_QUOTIENT_64, RING_RAISED, RING_QUOTIENT_52, RING_TABLE_COLUMNS };
+/* A prime of more than 50 bits has only the first two. */
+enum {
+    RING_FACTOR,
+    RING_QUOTIENT_64, /* the factor times 2^64 / q */
+    RING_RAISED,      /* the factor plus q */
+    RING_QUOTIENT_52,
+    RING_REAL, /* the factor, and then that over q, as doubles */
+    RING_RATIO,
+    RING_TABLE_COLUMNS
+};
 
 /* The most elements in a column. */
 #define KERNEL_MAX_LOG_ROWS 28

@@ -200,7 +200,7 @@ static ring_job describe(weft_graph *graph, const weft_ring *ring, size_t index,
     if (has_table) {
         job.views[RING_TABLE] =
             weft_borrow(graph, "ring twiddles", (uint32_t *)prime->tables[job.arguments.inverse],
-                        COEFFICIENT_WORDS * degree, RING_TABLE_COLUMNS);
+                        COEFFICIENT_WORDS * degree, prime->columns);
     } else if (multiplies(batch.operation)) {
         job.kind = &product_kinds[indirect];
         job.units *= batch.rows;

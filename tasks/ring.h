@@ -8,7 +8,8 @@
 typedef struct ring_prime {
     ring_modulus modulus;
     uint64_t radix;      /* 2^64 modulo it */
-    uint64_t *tables[2]; /* forward and inverse, each RING_TABLE_COLUMNS of `degree` */
+    uint64_t *tables[2]; /* forward and inverse, with `degree` in each column */
+    size_t columns;
 } ring_prime;
 
 struct weft_ring {

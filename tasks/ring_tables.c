@@ -1,6 +1,7 @@
 /* Checking a lattice ring's parameters, and making its tables. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "kernels/bits.h"
 #include "kernels/modular.h"
@@ -53,18 +54,25 @@ static weft_status check_ring(size_t degree, const uint64_t *moduli, size_t coun
     return status;
 }
 
+static size_t table_columns(uint64_t q)
+{
+    return q >> 50 ? RING_RAISED : RING_TABLE_COLUMNS;
+}
+
 /* Row j has root^reverse(j), as in the table of a domain of twice the degree. */
 static uint64_t *make_table(size_t degree, uint64_t root, uint64_t q)
 {
-    uint64_t *table = aligned_alloc(64, RING_TABLE_COLUMNS * degree * sizeof *table);
+    uint64_t *table = aligned_alloc(64, table_columns(q) * degree * sizeof *table);
     uint64_t power = 1;
     for (size_t i = 0; table && i < degree; i++) {
         size_t row = reverse_bits(i, log2_of(degree));
         uint64_t quotient = (uint64_t)(((__uint128_t)power << 64) / q);
-        table[RING_FACTOR * degree + row] = power;
-        table[RING_QUOTIENT_64 * degree + row] = quotient;
-        table[RING_RAISED * degree + row] = power + q;
-        table[RING_QUOTIENT_52 * degree + row] = quotient >> 12;
+        uint64_t entries[RING_TABLE_COLUMNS] = {power, quotient, power + q, quotient >> 12};
+        memcpy(&entries[RING_REAL], (double[]){(double)power, (double)power / (double)q},
+               2 * sizeof(double));
+        for (size_t column = 0; column < table_columns(q); column++) {
+            table[column * degree + row] = entries[column];
+        }
         power = weft_modular_multiply(power, root, q);
     }
     return table;
@@ -84,6 +92,7 @@ static bool prepare_prime(weft_ring *ring, size_t index, uint64_t q)
     ring->info.roots[index] = root;
     ring->primes[index] = (ring_prime){
         .modulus = {q, inverse, (UINT64_C(1) << 52) / q},
+        .columns = table_columns(q),
         .radix = (0 - q) % q,
         .tables = {make_table(degree, root, q),
                    make_table(degree, weft_modular_invert(root, q), q)},

@@ -140,11 +140,10 @@ INLINE void prefetch_twiddles(factor_table table, size_t block, size_t pairs)
     }
 }
 
-/* Only an arithmetic of eight lanes has room, and one of its four layers within pairs is lowered.
- */
+/* Where there is room, it is enough to lower one of the layers within pairs. */
 INLINE int lowered_pairs(size_t count, size_t pairs)
 {
-    return PACK != 8 || count == 2 ? (int)pairs : 0;
+    return count == 2 ? (int)pairs : 0;
 }
 
 INLINE void prefetch_pairs(uintptr_t start, size_t pairs)

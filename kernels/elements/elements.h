@@ -21,6 +21,8 @@
 
 #if defined(RING_BITS)
 #include "kernels/elements/ring.h"
+#elif defined(REAL_RING)
+#include "kernels/elements/real_ring.h"
 #elif defined(GOLDILOCKS)
 #include "kernels/elements/goldilocks.h"
 #else

@@ -207,10 +207,15 @@ INLINE void layer_forward(pack *x, pack *y, const factor *by, bool uniform, int 
     modular_butterflies(x, y, by, count);
 }
 
-/* Of two values between the inverse's layers. */
-INLINE pack modular_difference(pack x, pack y, uint64_t modulus)
+INLINE pack modular_sum(pack x, pack y)
 {
-    return x + (HAS_ROOM ? 4 : PRODUCT_BOUND) * modulus - y;
+    return x + y;
+}
+
+/* Of two values between the inverse's layers. */
+INLINE pack modular_difference(pack x, pack y, factor by)
+{
+    return x + (HAS_ROOM ? 4 : PRODUCT_BOUND) * by.modulus - y;
 }
 
 /* With room, values are below 4q, and below 2q after a layer that is lowered. */
@@ -218,7 +223,7 @@ INLINE void layer_inverse(pack *x, pack *y, const factor *by, bool uniform, int 
 {
     (void)uniform;
     EACH_OF(i) {
-        pack difference = modular_difference(x[i], y[i], by[i].modulus);
+        pack difference = modular_difference(x[i], y[i], by[i]);
         x[i] += y[i];
         y[i] = difference;
     }

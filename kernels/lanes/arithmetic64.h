@@ -5,7 +5,9 @@
  *   vec64_add_below(x, a, b, y)        x + y where a < b, else x
  *   vec64_subtract_below(x, a, b, y)   likewise
  *   vec64_product(a, b), vec64_square(a)   all 128 bits
- *   vec64_rough_high(a, b)             the high half of that product, or up to 2 less */
+ *   vec64_rough_high(a, b)             the high half of that product, or up to 2 less
+ *
+ * AVX2 with FMA also has real64, as many doubles, with real64_all and real64_fused for a b + c. */
 #ifndef WEFT_KERNELS_LANES_ARITHMETIC64_H
 #define WEFT_KERNELS_LANES_ARITHMETIC64_H
 
@@ -42,6 +44,19 @@ INLINE vec64 vec64_subtract_below(vec64 x, vec64 a, vec64 b, vec64 y)
 INLINE vec64 vec64_max(vec64 a, vec64 b)
 {
     return vec64_add_below(a, a, b, b - a);
+}
+#endif
+
+#if LANES64 == 4 && defined(__FMA__)
+typedef __m256d real64;
+
+INLINE real64 real64_all(double x)
+{
+    return _mm256_set1_pd(x);
+}
+INLINE real64 real64_fused(real64 a, real64 b, real64 c)
+{
+    return _mm256_fmadd_pd(a, b, c);
 }
 #endif
 

@@ -14,6 +14,13 @@ const ring_kernels *weft_ring_cpu_kernels(const ring_arguments *arguments)
         return modulus >> 49 ? &weft_kernels_ring50_ifma : &weft_kernels_ring49_ifma;
     }
 #endif
+#ifdef WEFT_HAS_AVX2
+    extern const ring_kernels weft_kernels_ring49f_avx2;
+    if (isa == WEFT_ISA_AVX2 && arguments->modulus.value >> 49 == 0 &&
+        __builtin_cpu_supports("fma")) {
+        return &weft_kernels_ring49f_avx2;
+    }
+#endif
     return variants[isa];
 }
 

@@ -28,16 +28,19 @@ static void try_call(weft_runtime *runtime, const weft_ring *made, weft_ring_bat
     wide_matrix results = results_of(&call, runtime);
     REQUIRE(VALGRIND_COUNT_ERRORS == errors, "a branch or an address depends on a secret");
     /* The secrets have reached the results, so valgrind has followed them all the way. */
-    uint64_t undefined = 0;
-    REQUIRE(VALGRIND_GET_VBITS(results.values, &undefined, sizeof undefined) == 1 && undefined,
-            "the results are not marked; this must run under valgrind");
+    for (size_t i = 0; i < results.columns; i++) {
+        uint64_t undefined = 0;
+        REQUIRE(VALGRIND_GET_VBITS(wide_cell(results, 0, i), &undefined, sizeof undefined) == 1 &&
+                    undefined,
+                "the results are not marked; this must run under valgrind");
+    }
 }
 
 int main(void)
 {
     /* Between them these take every kind of pass. */
     const size_t degrees[] = {16, 32, 256, 4096};
-    const uint64_t prime = LARGEST_PRIME;
+    const uint64_t primes[] = {LARGEST_PRIME, wide_prime(UINT64_C(1) << 49, 8192, false)};
     for (weft_isa isa = WEFT_ISA_PORTABLE; isa < WEFT_ISA_COUNT; isa++) {
         if (!weft_isa_available(isa)) {
             printf("%-9s SKIPPED: valgrind does not offer it here\n", weft_isa_name(isa));
@@ -45,7 +48,7 @@ int main(void)
         }
         weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1, .isa = isa});
         for (size_t d = 0; d < COUNT(degrees); d++) {
-            weft_ring *made = ring_with(degrees[d], &prime, 1);
+            weft_ring *made = ring_with(degrees[d], primes, COUNT(primes));
             weft_ring_operation end =
                 degrees[d] > 32 ? WEFT_RING_MULTIPLY : WEFT_RING_OPERATION_COUNT;
             for (weft_ring_operation operation = 0; operation < end; operation++) {

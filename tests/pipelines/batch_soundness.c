@@ -142,7 +142,9 @@ Test(batch_soundness, any_word_of_any_leaf)
             size_t words = made->shape.queries * weft_sent_words(&made->shape, tree);
             for (size_t word = 0; word < words; word += secret ? 13 : 1) {
                 made->proof.trees[tree].values[word] ^= 1;
-                expect_rejection(made, "in the commitment to");
+                /* A word that its own tree left unchecked would only fail in FRI's. */
+                expect_rejection(made, tree < TREE_FRI ? "in the commitment to the"
+                                                       : "in the commitment to a FRI round");
                 made->proof.trees[tree].values[word] ^= 1;
             }
         }

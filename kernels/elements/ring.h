@@ -215,7 +215,7 @@ INLINE pack modular_sum(pack x, pack y)
 /* Of two values between the inverse's layers. */
 INLINE pack modular_difference(pack x, pack y, factor by)
 {
-    return x + (HAS_ROOM ? 4 : PRODUCT_BOUND) * by.modulus - y;
+    return x + (HAS_ROOM ? 2 : 1) * PRODUCT_BOUND * by.modulus - y;
 }
 
 /* With room, values are below 4q, and below 2q after a layer that is lowered. */

@@ -130,8 +130,8 @@ static json_t *report_commit(const invocation *call, const judged_commit *commit
 static void report_sets(invocation *call, const commit_job *job)
 {
     const known_set *sets = job->known.sets.items;
-    const char *trust = job->anchor.trusted.count      ? "anchored to --trusted"
-                        : job->anchor.set_hash.present ? "anchored to --validators-hash"
+    const char *trust = job->anchor.trusted.count      ? "checked against --trusted"
+                        : job->anchor.set_hash.present ? "checked against --validators-hash"
                                                        : "trusted as given";
     json_t *list = json_array();
     for (const known_set *each = sets; each < sets + job->known.sets.count; each++) {

@@ -62,7 +62,7 @@ static weft_status read_set(invocation *call, vote_round *round)
         status = weft_validator_set_create(&round->set, round->runtime, validators.rows.items,
                                            validators.rows.count, WEFT_KEYS_ONCE, call->error);
         if (status == WEFT_INVALID) {
-            weft_fail(call->error, status, "%s: %s", path, call->error->message);
+            sheet_locate_refusal(&validators, path, call->error);
         }
     }
     sheet_free(&validators);

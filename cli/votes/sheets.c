@@ -51,6 +51,7 @@ typedef struct sheet_reader {
     size_t position;
     /* Of the row so far. Its cells are read as values until one shows that it is a header. */
     size_t named_at[MAX_FIELDS], names, values, filled;
+    bool marked, spaced; /* it starts with #, and that stands apart */
     weft_error problem;
     weft_vote row;
 } sheet_reader;
@@ -106,6 +107,10 @@ static void on_cell(void *bytes, size_t length, void *context)
         cell++;
     }
     reader->filled += length > 0;
+    if (!position) {
+        reader->marked = length && *cell == '#' && *reader->pass.cursor == '#';
+        reader->spaced = reader->marked && (length == 1 || isspace((unsigned char)cell[1]));
+    }
     for (size_t f = 0; length && f < reader->format->count; f++) {
         const sheet_field *field = &reader->format->fields[f];
         if (is_spelling(field, cell, length)) {
@@ -131,7 +136,18 @@ static void on_cell(void *bytes, size_t length, void *context)
 static weft_status keep_row(sheet_reader *reader, weft_error *error)
 {
     const sheet_format *format = reader->format;
+    if (reader->marked) {
+        return weft_fail(error, WEFT_INVALID,
+                         "the line starts with # and has the cells of a row: correct its first "
+                         "cell, or if it is a comment put a space after the #");
+    }
     if (reader->problem.message[0]) {
+        for (size_t f = 0; reader->names >= 2 && f < format->count; f++) {
+            if (reader->named_at[f] == NOWHERE) {
+                weft_fail(&reader->problem, WEFT_INVALID, "the header lacks %s",
+                          format->fields[f].name);
+            }
+        }
         return weft_fail(error, WEFT_INVALID, "%s; the columns are %s", reader->problem.message,
                          format->header);
     }
@@ -163,6 +179,12 @@ static void begin_row(sheet_reader *reader)
     }
 }
 
+/* A spreadsheet's #N/A is no comment: without that validator, less weight would make a quorum. */
+static bool is_comment(const sheet_reader *reader)
+{
+    return reader->spaced || (reader->marked && reader->position < reader->format->count);
+}
+
 /* Files that were joined have a header each. */
 static void on_row_end(int terminator, void *context)
 {
@@ -171,7 +193,7 @@ static void on_row_end(int terminator, void *context)
     if (reader->names == reader->format->count) {
         memcpy(reader->position_of, reader->named_at, sizeof reader->position_of);
         reader->width = reader->position;
-    } else if (reader->filled && !reader->pass.status && *reader->pass.cursor != '#') {
+    } else if (reader->filled && !reader->pass.status && !is_comment(reader)) {
         reader->pass.status = keep_row(reader, reader->pass.error);
     }
     begin_row(reader);
@@ -249,6 +271,37 @@ weft_status sheet_read_validators(sheet *read, const char *path, weft_error *err
 weft_status sheet_read_votes(sheet *read, const char *path, weft_error *error)
 {
     return read_sheet(read, &vote_format, path, error);
+}
+
+static int by_id_and_place(const void *one, const void *other)
+{
+    const weft_validator *a = *(const weft_validator *const *)one;
+    const weft_validator *b = *(const weft_validator *const *)other;
+    int order = memcmp(a->id, b->id, sizeof a->id);
+    return order ? order : (a > b) - (a < b);
+}
+
+void sheet_locate_refusal(const sheet *validators, const char *path, weft_error *error)
+{
+    const weft_validator *rows = validators->rows.items;
+    const size_t *lines = validators->lines.items, count = validators->rows.count;
+    const weft_validator **sorted = (const weft_validator **)calloc(count + 1, sizeof(void *));
+    weft_fail(error, WEFT_INVALID, "%s: %s", path, error->message);
+    if (!sorted) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = &rows[i];
+    }
+    qsort((void *)sorted, count, sizeof(void *), by_id_and_place);
+    for (size_t i = 1; i < count; i++) {
+        if (memcmp(sorted[i - 1]->id, sorted[i]->id, WEFT_ID_SIZE) == 0) {
+            weft_fail(error, WEFT_INVALID, "%s:%zu: duplicate ID: line %zu has it too", path,
+                      lines[sorted[i] - rows], lines[sorted[i - 1] - rows]);
+            break;
+        }
+    }
+    free((void *)sorted);
 }
 
 void sheet_free(sheet *read)

@@ -15,4 +15,7 @@ weft_status sheet_read_validators(sheet *read, const char *path, weft_error *err
 weft_status sheet_read_votes(sheet *read, const char *path, weft_error *error);
 void sheet_free(sheet *read);
 
+/* Adds the file to the reason why its validators make no set, and the lines if an ID repeats. */
+void sheet_locate_refusal(const sheet *validators, const char *path, weft_error *error);
+
 #endif

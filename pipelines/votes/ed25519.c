@@ -7,7 +7,7 @@
 #include "pipelines/votes/keys.h"
 #include "pipelines/votes/queue.h"
 
-/* What two blocks of SHA-512 hold after R and the key. OpenSSL hashes longer messages. */
+/* Enough for any vote of CometBFT. OpenSSL hashes longer messages. */
 #define MESSAGE_BYTES 176
 
 enum { SIGNERS, SIGNATURES, MESSAGES, COEFFICIENTS, KEYS, INPUT_COUNT };

@@ -51,6 +51,8 @@ Test(cli_votes, files_as_people_save_them)
         "sed -E 's/[0-9a-f]{64,}/ \"0x&\" /g; $s/$/\\n,,,/'",
         "sed -E 's/^([^,]*),(.*)/\\2,note,\\1/'",
         "sed '1h; 10G; 12i# a comment'",
+        "sed -e '3i#a comment' -e '4i# one, two, three, four' -e '5{p; s/^/# /}'",
+        "sed '1s/$/,note/; 2s/$/,\"a note of\\n# two lines\"/'",
     };
     write_round();
     cli_expect(cli_run(TALLY "votes.csv >clean"), 0, "");
@@ -71,10 +73,13 @@ Test(cli_votes, bad_input_is_named)
         {"3s/,[0-9]*$/,1,000/", "", "w:3: the extra cell `000`"},
         {"3s/,[0-9]*$/,1.000/", "", "w:3: weight `1.000`"},
         {"3s/,[0-9]*$//", "", "w:3: the row has no weight"},
-        {"3p", "", "w: duplicate ID"},
+        {"3p", "", "w:4: duplicate ID: line 3 has it"},
         {"2,$d", "", "w: the validator set is empty"},
         {"2,$s/,[0-9]*$/,0/", "", "total weight is zero"},
-        {"1s/weight/stake/", "", "w:1: "},
+        {"1s/weight/stake/", "", "w:1: the header lacks weight"},
+        {"3s|^[^,]*|#N/A|", "", "w:3: the line starts with #"},
+        {"1s/^/name,/; 2,$s/^/#1 Staking,/", "", "w:2: the line starts with #"},
+        {"", "4s/^[^,]*/#REF!/", "v:4: the line starts with #"},
         {"", "5s/.$//", "v:5: signature"},
         {"", "2s/,1,/,2,/", "v:2: preference `2`"},
     };

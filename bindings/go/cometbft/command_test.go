@@ -135,6 +135,20 @@ func TestLightClientStepsAreThoseOfCometBFT(t *testing.T) {
 	}
 }
 
+func TestAnotherBlockProtocol(t *testing.T) {
+	m := newMaker(9)
+	set := m.set(0, 4)
+	trusted, header := m.signedHeader("c", 1, start, set, set), m.signedHeader("c", 2, start.Add(1), set, set)
+	header.Version.Block++
+	header.Commit = m.commit("c", 2, m.blockID(header.Hash()), set, 1<<30)
+	theirs := light.VerifyAdjacent(trusted, header, set, time.Hour, start, time.Second)
+	read := run(t, savePages(t, 1, set), saveCommit(t, header),
+		[]string{"--now", start.Format(time.RFC3339), "--trusted"}, saveCommit(t, trusted))
+	if theirs == nil || read.Status != 1 || !strings.Contains(read.Commits[0].Reason, "block protocol") {
+		t.Errorf("%+v, where CometBFT gives %v", read, theirs)
+	}
+}
+
 func TestTrustPassesAlongAChain(t *testing.T) {
 	m := newMaker(7)
 	sets := []*types.ValidatorSet{m.set(0, 8), m.set(10, 8), m.set(20, 8), m.set(30, 8)}

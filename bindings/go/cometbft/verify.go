@@ -2,7 +2,8 @@
 // that keep coming back are prepared, whatever happens to their order and power.
 //
 // What Weft has no kernel for goes to CometBFT's own functions: other key types, commits of a single
-// signature, and fields of the wrong size.
+// signature, and fields of the wrong size. So does a batch that Weft lacks the memory or a device for,
+// since callers take any error for a bad commit.
 package cometbft
 
 // #include <weft/cometbft.h>
@@ -191,8 +192,10 @@ func verify(r rule, requests []Request) []error {
 	verdicts := make([]C.weft_comet_verdict, len(batched))
 	err := work.run(verdicts)
 	for i, request := range batched {
-		if results[request] = err; err == nil {
+		if err == nil {
 			results[request] = errorOf(&verdicts[i])
+		} else {
+			results[request] = r.leaveToCometBFT(requests[request])
 		}
 	}
 	return results

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cometbft/cometbft/crypto"
 	"github.com/cometbft/cometbft/crypto/secp256k1"
 	cmtmath "github.com/cometbft/cometbft/libs/math"
 	"github.com/cometbft/cometbft/types"
@@ -115,6 +116,34 @@ func TestWhatIsLeftToCometBFT(t *testing.T) {
 	if VerifyCommit("d", set, id, 1, commit) == nil || VerifyCommit("c", nil, id, 1, commit) == nil ||
 		VerifyCommitLight("c", set, id, 1, nil) == nil {
 		t.Error("a false commit is accepted")
+	}
+}
+
+// The first budget holds no batch, and the second no combs.
+func TestVerdictsWithLittleMemory(t *testing.T) {
+	t.Cleanup(func() { must(0, weft.Configure(weft.Options{})) })
+	m := newMaker(8)
+	set, id := m.set(0, 40), m.blockID(m.bytes(32))
+	commit := m.commit("c", 1, id, set, 1<<30)
+	for _, memory := range []uint64{1 << 10, 1 << 20} {
+		must(0, weft.Configure(weft.Options{CPUs: 1, Memory: memory}))
+		for range 20 {
+			if err := VerifyCommit("c", set, id, 1, commit); err != nil {
+				t.Fatal(memory, err)
+			}
+		}
+		if VerifyCommit("d", set, id, 1, commit) == nil {
+			t.Error("a false commit is accepted")
+		}
+	}
+	for range 20 {
+		batch := new(weft.BatchVerifier[crypto.PubKey])
+		for i, validator := range set.Validators {
+			must(0, batch.Add(validator.PubKey, commit.VoteSignBytes("c", int32(i)), commit.Signatures[i].Signature))
+		}
+		if whole, _ := batch.Verify(); !whole {
+			t.Fatal(batch.Err())
+		}
 	}
 }
 

@@ -7,6 +7,7 @@
 
 __extension__ typedef __int128 nanoseconds;
 
+#define BLOCK_PROTOCOL 11
 #define SECOND ((nanoseconds)1000000000)
 
 static nanoseconds moment(weft_comet_time time)
@@ -51,6 +52,7 @@ static weft_status check_order(const weft_comet_trust *trusted, const weft_comet
     } rules[] = {
         {moment(old->time) + trusted->period_seconds * SECOND > now,
          "the trusted header has expired: it is older than the trusting period"},
+        {header->block_version == BLOCK_PROTOCOL, "the header's block protocol is not version 11"},
         {strncmp(header->chain.id, old->chain.id, WEFT_COMET_MAX_CHAIN_ID) == 0,
          "the header is of another chain than the trusted one"},
         {header->height > old->height, "the header is not above the trusted one"},

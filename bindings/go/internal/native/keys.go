@@ -121,10 +121,17 @@ func Verifier(keys iter.Seq2[Key, int]) (*Handle, error) {
 	if verifier != nil && wanted == nil {
 		return verifier, nil
 	}
-	if verifier != nil {
+	fresh, err := prepare(wanted)
+	switch {
+	case err != nil && verifier != nil:
+		// Prepared keys only save time, so it is no failure if they do not fit.
+		return verifier, nil
+	case err != nil && wanted != nil:
+		return prepare(nil)
+	case verifier != nil:
 		verifier.Release()
 	}
-	return prepare(wanted)
+	return fresh, err
 }
 
 // IsPrepared says whether the cache holds a key.

@@ -103,7 +103,13 @@ static bool encode_to(const point *p, const fe *inverse_of_z, const packed *give
     y = fe_product(&y, inverse_of_z);
     packed encoding = fe_pack(&y);
     encoding.words[3] |= fe_pack(&x).words[0] << 63;
-    return memcmp(&encoding, given, sizeof encoding) == 0;
+    uint64_t difference = 0;
+    for (int lane = 0; lane < LANES64; lane++) {
+        for (int i = 0; i < 4; i++) {
+            difference |= LANE(encoding.words[i], lane) ^ LANE(given->words[i], lane);
+        }
+    }
+    return !difference;
 }
 
 /* An honest R is the very encoding of sB - hA, which takes no square root to see. Only vectors with
@@ -154,8 +160,8 @@ static void decode_nonces(const weft_tile *tiles, term *nonces, const claim *cla
     for (size_t first = 0; first < count; first += (size_t)POWER_WAYS * LANES64) {
         int ways = ways_for(count - first);
         packed encodings[POWER_WAYS];
-        affine points[POWER_WAYS];
-        vec64 found[POWER_WAYS];
+        affine points[POWER_WAYS] = {0};
+        vec64 found[POWER_WAYS] = {vec64_all(0)};
         for (int way = 0; way < ways; way++) {
             size_t start = first + (size_t)way * LANES64;
             encodings[way] = given_nonces(claims + start, count - start);

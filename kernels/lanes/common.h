@@ -35,14 +35,21 @@
 #define ROLLED _Pragma("unroll 1")
 #define RELOAD()
 #else
+/* Unoptimised, or with a sanitizer's checks in every copy, flattened kernels take minutes to compile.
+ */
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#define INLINE static inline __attribute__((unused))
+#define UNROLL
+#else
 #define INLINE static inline __attribute__((always_inline, unused))
-#define EVERYWHERE INLINE
-#define SUBROUTINE static __attribute__((noinline, unused))
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define UNROLL _Pragma("GCC unroll 64")
 #endif
+#endif
+#define EVERYWHERE INLINE
+#define SUBROUTINE static __attribute__((noinline, unused))
 #define ROLLED _Pragma("GCC unroll 1")
 /* Makes the compiler read memory again, where it would rather spill registers to keep a copy. */
 #define RELOAD() __asm__ volatile("" ::: "memory")

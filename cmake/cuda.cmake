@@ -1,7 +1,11 @@
 # With WEFT_CUDA, compiles each of cuda_variants. Sets cuda_objects, which go with the
 # target weft_cudart, and defines weft_cuda_headers. Nothing runs nvcc until a target needs those
 # objects, so the emulated targets build without it.
-set(WEFT_CUDA_ARCHITECTURES 80 89 90 120 CACHE STRING
+set(architectures $ENV{WEFT_CUDA_ARCHITECTURES})
+if(NOT architectures)
+    set(architectures 80 89 90 120)
+endif()
+set(WEFT_CUDA_ARCHITECTURES ${architectures} CACHE STRING
     "Compute capabilities to build GPU code for, oldest first; the first is also kept as PTX")
 
 file(GLOB cuda_targets "${WEFT_CUDA}/targets/*")

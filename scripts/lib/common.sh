@@ -39,7 +39,8 @@ need_packages() {
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     say "installing ${missing[*]}"
-    quietly as_root apt-get update || say "some package lists could not be refreshed"
-    quietly as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends "${missing[@]}"
+    # Suites may run side by side, and apt takes one at a time.
+    local apt=(flock "$root/scripts/lib/common.sh" env DEBIAN_FRONTEND=noninteractive apt-get)
+    quietly as_root "${apt[@]}" update || say "some package lists could not be refreshed"
+    quietly as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }

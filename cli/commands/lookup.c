@@ -64,8 +64,14 @@ static weft_status read_rows(trace_file *read, invocation *call, const char *pat
             c < most_names ? read->header[c].text : "...");
     }
     say(call, "\n");
-    answer(call, "{s:s, s:I, s:I}", "field", field, strcmp(role, "table") ? "rows" : "table_rows",
-           (json_int_t)rows, "columns", (json_int_t)columns);
+    json_t *names = read->header ? json_array() : json_null();
+    for (size_t c = 0; read->header && c < columns; c++) {
+        json_array_append_new(names, json_string(read->header[c].text));
+    }
+    bool table = strcmp(role, "table") == 0;
+    answer(call, "{s:s, s:I, s:I, s:o}", "field", field, table ? "table_rows" : "rows",
+           (json_int_t)rows, "columns", (json_int_t)columns, table ? "table_header" : "header",
+           names);
     return WEFT_OK;
 }
 

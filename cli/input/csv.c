@@ -27,6 +27,7 @@ typedef struct csv_reader {
     size_t record;   /* counts the rows that are not blank, from 1 */
     size_t position; /* of the next cell */
     size_t filled;
+    bool indexed; /* the row has its number, and so is not blank */
 } csv_reader;
 
 static const char *owner_of(const csv_reader *reader)
@@ -82,6 +83,7 @@ static weft_status take_value(csv_reader *reader, const char *text, size_t lengt
     size_t column = position <= reader->columns ? reader->column_at[position] : NO_COLUMN;
     if (column == NO_COLUMN) {
         /* A first column without a name is the index that pandas and R write. */
+        reader->indexed = position == 0;
         return position == 0 ? WEFT_OK
                              : weft_fail(reader->pass.error, WEFT_INVALID,
                                          "cell %zu holds `%s`, but belongs to none of the %s's %zu "
@@ -134,7 +136,7 @@ static void on_row_end(int terminator, void *context)
     (void)terminator;
     csv_reader *reader = context;
     reader->position = 0;
-    if (reader->pass.status != WEFT_OK || reader->filled == 0) {
+    if (reader->pass.status != WEFT_OK || (reader->filled == 0 && !reader->indexed)) {
         return;
     }
     if (reader->filled < reader->columns) {
@@ -152,6 +154,7 @@ static void on_row_end(int terminator, void *context)
     reader->read->trace.rows += reader->kind == VALUES;
     reader->kind = VALUES;
     reader->filled = 0;
+    reader->indexed = false;
     reader->record++;
 }
 

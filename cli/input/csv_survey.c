@@ -11,8 +11,10 @@
 typedef struct text_row {
     size_t line;
     size_t first, end, filled; /* the positions of its cells that are not empty, and their number */
-    bool prose;                /* it starts with '#', or its first cell has a space */
-    bool has_number;
+    bool comment;              /* it starts with '#' */
+    bool prose;                /* its first cell has a space */
+    bool numbered;             /* and a number after one */
+    bool has_number;           /* as a cell */
 } text_row;
 
 typedef struct survey {
@@ -24,20 +26,44 @@ typedef struct survey {
     const char *values; /* where they start */
 } survey;
 
-/* What programs write for a value that they lack is no name, and neither is a full-width digit. */
+/* Where the first letter or digit is, or else the end. In UTF-8 these three bytes start the signs,
+ * spaces and full-width forms, and the others start letters. */
+static const char *skip_signs(const char *text)
+{
+    while (*text && !isalnum((unsigned char)*text) &&
+           ((unsigned char)*text < 0xc0 || strchr("\xc2\xe2\xef", *text))) {
+        text++;
+    }
+    return text;
+}
+
+/* A name has a letter before any digit, unlike `(5)`, `$5` or `.5`. And it is not what programs
+ * write in place of a number. */
 static bool is_value(const char *text)
 {
-    static const char *const absent[] = {"nan",  "inf",  "infinity", "na",  "n/a",
-                                         "#n/a", "null", "none",     "<na>"};
-    for (size_t i = 0; i < sizeof absent / sizeof *absent; i++) {
-        if (strcasecmp(text, absent[i]) == 0) {
+    static const char *const words[] = {"nan",  "inf",  "infinity", "na",   "n/a",  "#n/a",
+                                        "null", "none", "<na>",     "true", "false"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (strcasecmp(text, words[i]) == 0) {
             return true;
         }
     }
-    bool spreadsheet_error =
-        text[0] == '#' && isupper((unsigned char)text[1]) && strchr("!?", text[strlen(text) - 1]);
-    bool wide_digit = strncmp(text, "\xef\xbc", 2) == 0 && (unsigned char)text[2] - 0x90U < 10;
-    return starts_number(text[0]) || spreadsheet_error || wide_digit;
+    if (text[0] == '#') {
+        return isupper((unsigned char)text[1]) && strchr("!?", text[strlen(text) - 1]);
+    }
+    char initial = *skip_signs(text);
+    return starts_number(text[0]) || !initial || isdigit((unsigned char)initial);
+}
+
+static bool has_number_after_space(const char *text)
+{
+    while ((text = strchr(text, ' '))) {
+        text += strspn(text, " +-");
+        if (isdigit((unsigned char)*text)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void on_cell(void *cell, size_t length, void *context)
@@ -51,8 +77,12 @@ static void on_cell(void *cell, size_t length, void *context)
     if (self->row.filled++ == 0) {
         self->in_values = is_value(text);
         self->values = self->pass.cursor;
-        self->row = (text_row){self->pass.line, position, .filled = 1,
-                               .prose = text[0] == '#' || strchr(text, ' ')};
+        self->row = (text_row){self->pass.line,
+                               position,
+                               .filled = 1,
+                               .comment = text[0] == '#',
+                               .prose = strchr(text, ' '),
+                               .numbered = has_number_after_space(text)};
     }
     self->row.end = position + 1;
     self->row.has_number |= starts_number(text[0]);
@@ -63,11 +93,18 @@ static void on_cell(void *cell, size_t length, void *context)
     }
 }
 
+/* A sentence is a title, unless it has as many cells as a row of several. */
+static bool may_be_header_of(text_row above, text_row row)
+{
+    bool same_cells = above.filled == row.filled && row.filled > 1;
+    return above.line + 1 == row.line && !above.comment &&
+           (above.prose ? same_cells : above.filled >= row.filled);
+}
+
 static void on_row_end(int terminator, void *context)
 {
     (void)terminator;
     survey *self = context;
-    text_row above = self->header;
     self->position = 0;
     if (self->row.filled == 0 || self->pass.done || self->pass.status != WEFT_OK) {
         return;
@@ -76,7 +113,7 @@ static void on_row_end(int terminator, void *context)
         self->pass.done = true;
         return;
     }
-    if (above.filled >= self->row.filled && !above.prose && above.line + 1 == self->row.line) {
+    if (may_be_header_of(self->header, self->row)) {
         self->pass.status = weft_fail(
             self->pass.error, WEFT_INVALID,
             "`%s` is not a number, and the line above looks like the header; if that is a title, "
@@ -106,6 +143,10 @@ static const char *header_problem(text_row header, text_row values)
 {
     if (header.has_number) {
         return "it has both words and numbers, so it is neither a header nor a row of values";
+    }
+    if (header.numbered && !header.comment && values.end == 1) {
+        return "it has both words and a number, so it may be a value; if it is a title or the "
+               "header, put `#` before it";
     }
     if (header.first > 1 || header.filled != header.end - header.first) {
         return "the header has cells without a name";

@@ -68,6 +68,8 @@ Test(cli_lookup, reads_files_as_people_save_them)
         "My values, as of today\n\nx\tsquare\n2\t4\n1\t1\n2\t4\n",
         "Values\nx,square\n\"2\",\"4\"\n1, 1\n0x2,4.0\n,\n",
         ",x,square\n0,2,4\n1,1,1\n2,2,4\n",
+        "Column 1,Column 2\n2,4\n1,1\n2,4\n",
+        "\u04471,_2\n2,4\n1,1\n2,4\n",
         "# x|square\n2|4\n1|1\n2|4\n",
     };
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
@@ -81,6 +83,15 @@ Test(cli_lookup, reads_files_as_people_save_them)
     cli_expect(cli_run("weft lookup commit values.npy"), 0, COMMITMENT);
 }
 
+Test(cli_lookup, tells_scripts_which_row_it_took_for_the_header)
+{
+    cli_write_text("table.csv", "1\n2\n");
+    cli_write_text("values.csv", "# Day 1\n2\n");
+    const cli_outcome *outcome = cli_run("weft lookup prove table.csv values.csv -o proof --json");
+    cli_expect(outcome, 0, "\"Day 1\"");
+    cr_assert(strstr(outcome->output, "\"table_header\": null"));
+}
+
 Test(cli_lookup, refuses_files_that_are_ambiguous)
 {
     const char *const cases[][2] = {
@@ -90,6 +101,15 @@ Test(cli_lookup, refuses_files_that_are_ambiguous)
         {"x,square\nlost,lost\n1,1\n", "values.csv:2: `lost` is not a number"},
         {"NaN\n1\n", "values.csv:1: column 0: `NaN` is not a plain integer"},
         {"#DIV/0!\n1\n", "values.csv:1: column 0: `#DIV/0!` is not"},
+        {"(72)\n1\n", "values.csv:1: column 0: `(72)` is not"},
+        {"\u221272\n1\n", "values.csv:1: column 0: `???72` is not"},
+        {"\uff0d\uff17\n1\n", "values.csv:1: column 0: `??????` is not"},
+        {"$2,$4\n1,1\n", "values.csv:1: column 0: `$2` is not"},
+        {"Byte value\n.5\n1\n", "values.csv:2: column Byte value: `.5` is not"},
+        {"TRUE\n1\n", "values.csv:1: column 0: `TRUE` is not"},
+        {"about -72\n1\n", "values.csv:1: it has both words and a number"},
+        {"the x,square\nlost,lost\n1,1\n", "values.csv:2: `lost` is not a number"},
+        {",x,square\n0,2,4\n1,,\n2,1,1\n", "values.csv:3: the row has 0 of the file's 2"},
         {"x\n1,234\n", "values.csv:1: it is taken for the header"},
         {"2,4\n1\n", "values.csv:2: the row has 1 of the file's 2 columns"},
         {"2,4\n1,1,1\n", "values.csv:2: cell 3"},

@@ -30,7 +30,7 @@ typedef struct first_claim {
     weft_view parts;
 } first_claim;
 
-static void separate(weft_graph *graph, const weft_channel *channel, separator words)
+static void separate(weft_graph *graph, const weft_channel *channel, whir_separator words)
 {
     weft_observe(graph, channel, weft_constant(graph, "separator", words.words, words.count, 1));
 }

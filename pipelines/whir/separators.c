@@ -1,4 +1,7 @@
 /* The domain separators of WHIR, of its sumchecks, and of Plonky3's layout of tables. */
+#include <string.h>
+
+#include "pipelines/common/separator.h"
 #include "pipelines/whir/shape.h"
 
 _Static_assert((WHIR_MAX_STAGES + 1) * (6 + 2 * WHIR_MAX_SAMPLES) <= SEPARATOR_STEPS,
@@ -7,12 +10,20 @@ _Static_assert((WHIR_MAX_STAGES + 1) * (6 + 2 * WHIR_MAX_SAMPLES) <= SEPARATOR_S
 #define MESSAGE "Atomic Message"
 #define CHALLENGE "Atomic Challenge"
 
-separator weft_whir_commitment_separator(weft_field field)
+static whir_separator finish(const protocol *self)
+{
+    separator made = weft_protocol_finish(self);
+    whir_separator kept = {.count = made.count};
+    memcpy(kept.words, made.words, sizeof kept.words);
+    return kept;
+}
+
+whir_separator weft_whir_commitment_separator(weft_field field)
 {
     protocol self;
     weft_protocol_begin(&self, "p3-sumcheck-layout-commitment", 1, field, WEFT_MIN_EXTENSION);
     weft_protocol_step(&self, MESSAGE, "commitment", STEP_SCALAR, STEP_OPAQUE);
-    return weft_protocol_finish(&self);
+    return finish(&self);
 }
 
 /* The layout has its selectors reversed, fixes the first variables first, and holds one table of
@@ -26,35 +37,35 @@ static void begin_layout(protocol *self, const char *name, const whir_shape *sha
     weft_protocol_numbers(self, (uint64_t[]){1, shape->variables, 1}, 3);
 }
 
-separator weft_whir_sample_separator(const whir_shape *shape)
+whir_separator weft_whir_sample_separator(const whir_shape *shape)
 {
     protocol self;
     begin_layout(&self, "p3-sumcheck-layout-ood", shape);
     weft_protocol_step(&self, CHALLENGE, "virtual_point", STEP_SCALAR, STEP_EXTENSION);
     weft_protocol_step(&self, MESSAGE, "virtual_eval", STEP_SCALAR, STEP_EXTENSION);
-    return weft_protocol_finish(&self);
+    return finish(&self);
 }
 
-separator weft_whir_value_separator(const whir_shape *shape)
+whir_separator weft_whir_value_separator(const whir_shape *shape)
 {
     protocol self;
     begin_layout(&self, "p3-sumcheck-layout-opening", shape);
     /* Table 0; of its columns, one at this row, which is column 0, and none at the next. */
     weft_protocol_numbers(&self, (uint64_t[]){0, shape->variables, 1, 0, 0}, 5);
     weft_protocol_step(&self, MESSAGE, "current_evals", 1, STEP_EXTENSION);
-    return weft_protocol_finish(&self);
+    return finish(&self);
 }
 
-separator weft_whir_batching_separator(const whir_shape *shape)
+whir_separator weft_whir_batching_separator(const whir_shape *shape)
 {
     protocol self;
     begin_layout(&self, "p3-sumcheck-layout-batching", shape);
     weft_protocol_numbers(&self, (uint64_t[]){shape->points, shape->stages[0].samples}, 2);
     weft_protocol_step(&self, CHALLENGE, "batching", STEP_SCALAR, STEP_EXTENSION);
-    return weft_protocol_finish(&self);
+    return finish(&self);
 }
 
-separator weft_whir_sumcheck_separator(const whir_shape *shape, unsigned rounds, unsigned work)
+whir_separator weft_whir_sumcheck_separator(const whir_shape *shape, unsigned rounds, unsigned work)
 {
     protocol self;
     weft_protocol_begin(&self, "p3-sumcheck-quadratic", 1, shape->field, shape->degree);
@@ -64,7 +75,7 @@ separator weft_whir_sumcheck_separator(const whir_shape *shape, unsigned rounds,
         weft_protocol_work(&self, "round_pow", work);
         weft_protocol_step(&self, CHALLENGE, "round_challenge", STEP_SCALAR, STEP_EXTENSION);
     }
-    return weft_protocol_finish(&self);
+    return finish(&self);
 }
 
 static void add_queries(protocol *self, const whir_stage *stage, const char *work,
@@ -97,7 +108,7 @@ static void add_steps(protocol *self, const whir_shape *shape)
     }
 }
 
-separator weft_whir_separator(const whir_shape *shape)
+whir_separator weft_whir_separator(const whir_shape *shape)
 {
     const weft_whir_parameters *parameters = &shape->parameters;
     const whir_stage *first = shape->stages;
@@ -122,5 +133,5 @@ separator weft_whir_separator(const whir_shape *shape)
         weft_protocol_numbers(&self, (uint64_t[]){stage->log_blowup, stage->fold, stage->fold_work},
                               3);
     }
-    return weft_protocol_finish(&self);
+    return finish(&self);
 }

@@ -3,7 +3,6 @@
 #define WEFT_PIPELINES_WHIR_SHAPE_H
 
 #include "kernels/bits.h"
-#include "pipelines/common/separator.h"
 #include "weft/whir.h"
 
 /* A polynomial of this many variables or fewer is sent whole. */
@@ -61,12 +60,19 @@ const char *weft_whir_secure(whir_shape *shape);
 /* Half the bits of a digest. */
 double weft_collision_bits(weft_field field, weft_hash hash);
 
-/* What the transcript observes before each part of the protocol. */
-separator weft_whir_commitment_separator(weft_field field);
-separator weft_whir_sample_separator(const whir_shape *shape);
-separator weft_whir_value_separator(const whir_shape *shape);
-separator weft_whir_separator(const whir_shape *shape);
-separator weft_whir_batching_separator(const whir_shape *shape);
-separator weft_whir_sumcheck_separator(const whir_shape *shape, unsigned rounds, unsigned work);
+/* What the transcript observes before each part of the protocol. It is far smaller than a STARK's
+ * may be: a head of 36 words, then 4 for each of at most 16 numbers and 3 more for each stage. */
+typedef struct whir_separator {
+    uint32_t words[36 + 4 * (16 + 3 * WHIR_MAX_STAGES)];
+    size_t count;
+} whir_separator;
+
+whir_separator weft_whir_commitment_separator(weft_field field);
+whir_separator weft_whir_sample_separator(const whir_shape *shape);
+whir_separator weft_whir_value_separator(const whir_shape *shape);
+whir_separator weft_whir_separator(const whir_shape *shape);
+whir_separator weft_whir_batching_separator(const whir_shape *shape);
+whir_separator weft_whir_sumcheck_separator(const whir_shape *shape, unsigned rounds,
+                                            unsigned work);
 
 #endif

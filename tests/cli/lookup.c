@@ -51,6 +51,13 @@ Test(cli_lookup, takes_a_field_a_hash_and_a_level)
     cli_expect(cli_run("weft lookup prove table.csv values.csv --dry-run"), 0, "estimate");
 }
 
+Test(cli_lookup, needs_little_stack)
+{
+    write_squares();
+    cli_expect(cli_run("ulimit -s 700 && weft lookup prove table.csv values.csv -o proof --cpus 1"),
+               0, COMMITMENT);
+}
+
 Test(cli_lookup, names_the_row_that_the_table_lacks)
 {
     write_squares();

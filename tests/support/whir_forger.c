@@ -23,7 +23,7 @@ typedef struct forger {
     unsigned works;
 } forger;
 
-static void separate(forger *self, separator words)
+static void separate(forger *self, whir_separator words)
 {
     challenger_observe(&self->transcript, (matrix){words.words, words.count, 1});
 }

@@ -39,7 +39,7 @@ static void observe(const checker *self, const uint32_t *elements, size_t first,
                             count * self->in.degree);
 }
 
-static void separate(const checker *self, separator words)
+static void separate(const checker *self, whir_separator words)
 {
     weft_transcript_observe(self->transcript, words.words, words.count);
 }

@@ -22,7 +22,7 @@ weft_status weft_whir_observe_cap(weft_transcript *transcript, const uint32_t *c
     if (weft_hash_is_poseidon2(transcript->hasher.hash) && !in_field(field, cap, words)) {
         return weft_fail(error, WEFT_INVALID, "the commitment has a value outside the field");
     }
-    separator first = weft_whir_commitment_separator(field);
+    whir_separator first = weft_whir_commitment_separator(field);
     weft_transcript_observe(transcript, first.words, first.count);
     weft_transcript_observe(transcript, cap, words);
     return WEFT_OK;

@@ -28,7 +28,7 @@ struct leaf_choice {
 
 /* The matrices that join a tree at one level. */
 struct leaf_source {
-    leaf_choice choice; /* first: for the emulator, GCC 12 misplaces padding after a long array */
+    leaf_choice choice;
     weft_tile matrices[KERNEL_MAX_MATRICES];
     uint32_t count, words;
     unsigned log_rows, level;

@@ -50,6 +50,34 @@ Test(memory, a_kernel_may_use_mapped_host_memory)
     cr_assert_eq(*mapped, 7);
 }
 
+struct padded_list {
+    weft_tile tiles[16];
+    bool flag;
+    uint32_t *sum;
+};
+
+static __global__ void add_strides(padded_list list)
+{
+    *list.sum = list.flag;
+    for (weft_tile tile : list.tiles) {
+        *list.sum += tile.stride + (uintptr_t)tile.words - (uintptr_t)list.sum;
+    }
+}
+
+Test(memory, padding_is_no_pointer_and_spoils_no_argument)
+{
+    padded_list list;
+    const void *on_stack = &list;
+    memcpy(reinterpret_cast<char *>(&list) + offsetof(padded_list, flag), &on_stack, 8);
+    list.flag = true;
+    list.sum = device_words(1);
+    for (weft_tile &tile : list.tiles) {
+        tile = {list.sum, 0x1000, 0, 0};
+    }
+    expect_success(launch(add_strides, 1, 1, 0, nullptr, list));
+    cr_assert_eq(download(list.sum, 1)[0], 0x10001);
+}
+
 static __global__ void follow(uint32_t **table)
 {
     **table = 0;

@@ -40,12 +40,15 @@ template <typename... Parameters> struct packing {
     template <typename Value> static void store(unsigned char *place, const void *argument)
     {
         static_assert(std::is_trivially_copyable_v<Value>, "a launch copies bytes");
-        Value value = *static_cast<const Value *>(argument);
+        /* Outside a union, GCC 12 clears the wrong bytes for padding that follows a long array. */
+        union {
+            Value value;
+        } copy = {*static_cast<const Value *>(argument)};
 #if __has_builtin(__builtin_clear_padding)
         /* What the stack left there could pass for a pointer. */
-        __builtin_clear_padding(&value);
+        __builtin_clear_padding(&copy);
 #endif
-        std::memcpy(place, &value, sizeof value);
+        std::memcpy(place, &copy, sizeof copy);
     }
 
     template <typename Value, size_t Offset> static const Value &load(const void *packed)

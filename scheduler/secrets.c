@@ -8,8 +8,8 @@
 
 #include "scheduler/state.h"
 
-/* More than the frames of the kernels that take secrets. */
-#define STACK_BYTES 4096
+/* More than the ring's longest NTT takes, whose recursion has four frames of vectors. */
+#define STACK_BYTES 16384
 
 static bool has_swap(void)
 {

@@ -75,6 +75,62 @@ Test(secrets, are_locked_left_out_of_dumps_and_wiped)
     weft_runtime_destroy(runtime);
 }
 
+enum { STACK_WORDS = 8192 };
+#define PAINT UINT64_C(0x5a5a5a5a5a5a5a5a)
+
+/* Paints the stack below the caller. Returns whether the deepest use since then was a wipe: a long
+ * run of zeros, with no more below it than the frame that wrote them. */
+__attribute__((noinline)) static bool repaint_stack(void)
+{
+    uint64_t below[STACK_WORDS];
+    __asm__ volatile("" : "=m"(below));
+    size_t deepest = 0;
+    while (deepest < STACK_WORDS / 8 * 7 && below[deepest] == PAINT) {
+        deepest++;
+    }
+    uint64_t left = 0;
+    for (size_t i = deepest + 16; i < deepest + 256; i++) {
+        left |= below[i];
+    }
+    for (size_t i = 0; i < STACK_WORDS; i++) {
+        below[i] = PAINT;
+    }
+    __asm__ volatile("" : : "m"(below));
+    return !left;
+}
+
+Test(secrets, the_longest_transforms_stay_within_the_stack_that_is_wiped)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(NDEBUG)
+    cr_skip_test("only a release build has the frames that users get");
+#endif
+    const uint64_t primes[] = {LARGEST_PRIME, wide_prime(UINT64_C(1) << 49, 1 << 17, false),
+                               wide_prime(UINT64_C(1) << 50, 1 << 17, false)};
+    weft_ring *made = ring_with(WEFT_RING_MAX_DEGREE, primes, COUNT(primes));
+    for (weft_isa isa = WEFT_ISA_PORTABLE; isa < WEFT_ISA_COUNT; isa++) {
+        if (!weft_isa_available(isa)) {
+            continue;
+        }
+        weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1, .isa = isa});
+        for (weft_ring_operation way = WEFT_RING_NTT; way <= WEFT_RING_INVERSE_NTT; way++) {
+            begin_case();
+            ring_call call = random_call(made, (weft_ring_batch){way, .count = 1});
+            weft_ring_plan *plan;
+            cr_assert_eq(weft_ring_plan_create(&plan, runtime, made, call.batch, NULL), WEFT_OK);
+            bool wiped = false;
+            /* The first time paints the stack, and leaves the dynamic linker nothing to do. */
+            for (int time = 0; time < 2; time++) {
+                weft_ring_execute(plan, call.results, call.operands[0], NULL, NULL, NULL, NULL);
+                wiped = repaint_stack();
+            }
+            cr_assert(wiped, "%s, operation %d", weft_isa_name(isa), way);
+            weft_ring_plan_destroy(plan);
+        }
+        weft_runtime_destroy(runtime);
+    }
+    weft_ring_destroy(made);
+}
+
 static bool swap_exists;
 
 /* In the tests this stands in for the C library's. */

@@ -54,7 +54,7 @@ static double rank_work(const ring_arguments *shape)
 
 static weft_cost transform_cost(const weft_task *task)
 {
-    return cost_of(task->arguments, task->tiles[RING_OUTPUT].columns,
+    return cost_of(task->arguments, task->tiles[RING_FIRST].columns,
                    transform_work(task->arguments, task->tiles[RING_TABLE].rows));
 }
 
@@ -209,7 +209,7 @@ static ring_job describe(weft_graph *graph, const weft_ring *ring, size_t index,
         job.kind = &rank_kinds[indirect];
         work = rank_work(&job.arguments);
     }
-    double operations = cost_of(&job.arguments, results, work).operations;
+    double operations = cost_of(&job.arguments, size_max(results, batch.count), work).operations;
     job.tasks = size_min(weft_task_count(graph, operations, SIZE_MAX), job.units);
     return job;
 }
@@ -277,6 +277,14 @@ weft_view weft_ring_apply_at(weft_graph *graph, const weft_ring *ring, weft_ring
                              weft_view results, const weft_view *operands)
 {
     return record(graph, ring, batch, results, operands, true);
+}
+
+/* It is a conversion without results. */
+weft_view weft_ring_check_at(weft_graph *graph, const weft_ring *ring, weft_view addresses,
+                             bool is_public)
+{
+    weft_ring_batch batch = {WEFT_RING_TO_MONTGOMERY, addresses.columns, .is_public = is_public};
+    return record(graph, ring, batch, NO_VIEW, (weft_view[WEFT_RING_OPERANDS]){addresses}, true);
 }
 
 weft_ring_result weft_ring_apply(weft_graph *graph, const weft_ring *ring, weft_ring_batch batch,

@@ -23,4 +23,8 @@ struct weft_ring {
 weft_view weft_ring_apply_at(weft_graph *graph, const weft_ring *ring, weft_ring_batch batch,
                              weft_view results, const weft_view *operands);
 
+/* Only the faults of such polynomials. */
+weft_view weft_ring_check_at(weft_graph *graph, const weft_ring *ring, weft_view addresses,
+                             bool is_public);
+
 #endif

@@ -23,7 +23,8 @@ WEFT_API const weft_plan_info *weft_ring_plan_describe(const weft_ring_plan *pla
  * conversion or a pointwise product. It may overlap nothing else. CPUs work in the caller's memory
  * and leave no copy; what GPUs and their uploads have held is wiped before this returns.
  *
- * A coefficient that is not below its modulus gives WEFT_INVALID, and results that mean nothing. */
+ * A coefficient that is not below its modulus gives WEFT_INVALID. Every operand is then as it was,
+ * also in place, and other results mean nothing. */
 WEFT_API weft_status weft_ring_execute(weft_ring_plan *plan, uint64_t *const *results,
                                        uint64_t *const *first, uint64_t *const *second,
                                        uint64_t *const *addends, const weft_observer *observer,

@@ -1,7 +1,10 @@
 /* Ring operations on the caller's polynomials. A run's inputs are their addresses.
  *
  * CPUs work where the polynomials lie. For GPUs, CPUs collect them into pinned buffers and hand the
- * results back, a share at a time, so that this overlaps with the transfers and the work. */
+ * results back, a share at a time, so that this overlaps with the transfers and the work.
+ *
+ * A refused batch must lose no operand, even in place. So its range is checked before it runs,
+ * unless it can be undone afterwards, which spares good batches a pass over their memory. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,8 +25,11 @@ struct weft_ring_plan {
     weft_ring_batch batch;
     size_t polynomials[LISTS];
     weft_view lists[LISTS];
-    weft_view faults;
+    weft_view faults[WEFT_RING_OPERANDS]; /* only a check has more than one */
     weft_plan *plan;
+    /* It skips the polynomials that it refuses, and the opposite operation restores the others. */
+    bool reversible;
+    weft_ring_plan *guard; /* that operation, or else the check */
 };
 
 /* Views: the addresses, and the polynomials in a buffer. */
@@ -81,50 +87,96 @@ static weft_view record_for_gpus(weft_graph *graph, const weft_ring_plan *self)
     return result.faults;
 }
 
-static void record(weft_graph *graph, void *context)
+static void open_lists(weft_graph *graph, weft_ring_plan *self)
 {
     static const char *const names[LISTS] = {"first", "second", "addends", "results"};
-    weft_ring_plan *self = context;
     weft_phase(graph, "ring");
     for (size_t i = 0; i < LISTS; i++) {
         self->lists[i] = weft_input(graph, names[i], ADDRESS_WORDS * self->ring->info.count,
                                     self->polynomials[i]);
     }
-    self->faults = weft_output(graph, weft_graph_machine(graph)->gpus
-                                          ? record_for_gpus(graph, self)
-                                          : weft_ring_apply_at(graph, self->ring, self->batch,
-                                                               self->lists[RESULTS], self->lists));
 }
 
-weft_status weft_ring_plan_create(weft_ring_plan **plan, weft_runtime *runtime,
-                                  const weft_ring *ring, weft_ring_batch batch, weft_error *error)
+static void record_check(weft_graph *graph, void *context)
 {
-    *plan = NULL;
+    weft_ring_plan *self = context;
+    open_lists(graph, self);
+    for (size_t i = 0; i < WEFT_RING_OPERANDS && self->polynomials[i]; i++) {
+        self->faults[i] = weft_output(
+            graph, weft_ring_check_at(graph, self->ring, self->lists[i], self->batch.is_public));
+    }
+}
+
+static void record_for_cpus(weft_graph *graph, void *context)
+{
+    weft_ring_plan *self = context;
+    open_lists(graph, self);
+    self->faults[0] = weft_output(graph, weft_ring_apply_at(graph, self->ring, self->batch,
+                                                            self->lists[RESULTS], self->lists));
+}
+
+static void record(weft_graph *graph, void *context)
+{
+    weft_ring_plan *self = context;
+    bool copies = weft_graph_machine(graph)->gpus;
+    self->reversible = !copies && self->batch.operation < WEFT_RING_MULTIPLY;
+    if (copies) {
+        open_lists(graph, self);
+        self->faults[0] = weft_output(graph, record_for_gpus(graph, self));
+    } else {
+        record_for_cpus(graph, self);
+    }
+}
+
+/* The plan is the caller's to destroy, also when this fails. */
+static weft_status create(weft_ring_plan **plan, weft_runtime *runtime, const weft_ring *ring,
+                          weft_ring_batch batch, weft_recorder *recorder, weft_error *error)
+{
     weft_ring_sizes sizes;
-    weft_status status = runtime && ring
-                             ? weft_ring_measure(&sizes, batch, error)
-                             : weft_fail(error, WEFT_INVALID, "a plan needs a runtime and a ring");
+    weft_status status = weft_ring_measure(&sizes, batch, error);
     if (status) {
         return status;
     }
-    weft_ring_plan *made = calloc(1, sizeof *made);
+    weft_ring_plan *made = *plan = calloc(1, sizeof *made);
     if (!made) {
         return weft_fail(error, WEFT_EXHAUSTED, "out of memory for a plan");
     }
     *made = (weft_ring_plan){ring, batch, .polynomials[RESULTS] = sizes.results};
     memcpy(made->polynomials, sizes.operands, sizeof sizes.operands);
-    status = weft_plan_record(&made->plan, runtime, record, made, error);
-    if (status) {
-        free(made);
-        return status;
+    return weft_plan_record(&made->plan, runtime, recorder, made, error);
+}
+
+weft_status weft_ring_plan_create(weft_ring_plan **plan, weft_runtime *runtime,
+                                  const weft_ring *ring, weft_ring_batch batch, weft_error *error)
+{
+    static const weft_ring_operation opposites[] = {
+        [WEFT_RING_NTT] = WEFT_RING_INVERSE_NTT,
+        [WEFT_RING_INVERSE_NTT] = WEFT_RING_NTT,
+        [WEFT_RING_TO_MONTGOMERY] = WEFT_RING_FROM_MONTGOMERY,
+        [WEFT_RING_FROM_MONTGOMERY] = WEFT_RING_TO_MONTGOMERY,
+    };
+    *plan = NULL;
+    if (!runtime || !ring) {
+        return weft_fail(error, WEFT_INVALID, "a plan needs a runtime and a ring");
     }
-    *plan = made;
-    return WEFT_OK;
+    weft_status status = create(plan, runtime, ring, batch, record, error);
+    if (!status && *plan) {
+        bool reversible = (*plan)->reversible;
+        batch.operation = reversible ? opposites[batch.operation] : batch.operation;
+        status = create(&(*plan)->guard, runtime, ring, batch,
+                        reversible ? record_for_cpus : record_check, error);
+    }
+    if (status) {
+        weft_ring_plan_destroy(*plan);
+        *plan = NULL;
+    }
+    return status;
 }
 
 void weft_ring_plan_destroy(weft_ring_plan *plan)
 {
     if (plan) {
+        weft_ring_plan_destroy(plan->guard);
         weft_plan_destroy(plan->plan);
         free(plan);
     }
@@ -148,13 +200,46 @@ static weft_status bind_list(weft_run *run, weft_view input, uint64_t *const *li
 }
 
 /* All that is revealed of the coefficients. The test of constant time knows this by its name. */
-__attribute__((noinline)) static weft_status reveal_range(weft_tile faults, weft_error *error)
+__attribute__((noinline)) static void reveal_range(bool *refused, weft_tile faults)
 {
     uint32_t any = 0;
     for (size_t i = 0; i < faults.rows; i++) {
         any |= faults.words[i];
     }
-    return any ? weft_fail(error, WEFT_INVALID, "a coefficient is not below its modulus") : WEFT_OK;
+    if (any) {
+        *refused = true;
+    }
+}
+
+static weft_status run_batch(bool *refused, const weft_ring_plan *plan,
+                             uint64_t *const *const *lists, const weft_observer *observer,
+                             weft_error *error)
+{
+    weft_run *run = NULL;
+    weft_status status = weft_run_open(&run, plan->plan, error);
+    for (size_t i = 0; !status && i < LISTS; i++) {
+        status = bind_list(run, plan->lists[i], lists[i], error);
+    }
+    status = status ? status : weft_run_execute(run, observer, error);
+    for (size_t i = 0; !status && i < WEFT_RING_OPERANDS && plan->faults[i].buffer; i++) {
+        reveal_range(refused, weft_run_read(run, plan->faults[i]));
+    }
+    weft_run_close(run);
+    return status;
+}
+
+static bool replaces_operands(const weft_ring_plan *plan, uint64_t *const *const *lists)
+{
+    size_t count = plan->polynomials[RESULTS];
+    for (size_t i = 0; lists[RESULTS] && i < WEFT_RING_OPERANDS; i++) {
+        size_t comparable = lists[i] && plan->polynomials[i] == count ? count : 0;
+        for (size_t at = 0; at < comparable * plan->ring->info.count; at++) {
+            if (lists[i][at] == lists[RESULTS][at]) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 weft_status weft_ring_execute(weft_ring_plan *plan, uint64_t *const *results,
@@ -163,13 +248,19 @@ weft_status weft_ring_execute(weft_ring_plan *plan, uint64_t *const *results,
                               weft_error *error)
 {
     uint64_t *const *lists[LISTS] = {first, second, addends, results};
-    weft_run *run = NULL;
-    weft_status status = weft_run_open(&run, plan->plan, error);
-    for (size_t i = 0; !status && i < LISTS; i++) {
-        status = bind_list(run, plan->lists[i], lists[i], error);
+    bool refused = false;
+    weft_status status = WEFT_OK;
+    if (!plan->reversible && replaces_operands(plan, lists)) {
+        status = run_batch(&refused, plan->guard, lists, NULL, error);
     }
-    status = status ? status : weft_run_execute(run, observer, error);
-    status = status ? status : reveal_range(weft_run_read(run, plan->faults), error);
-    weft_run_close(run);
-    return status;
+    if (!status && !refused) {
+        status = run_batch(&refused, plan, lists, observer, error);
+    }
+    if (refused && plan->reversible && replaces_operands(plan, lists)) {
+        lists[WEFT_RING_FIRST] = results;
+        status = run_batch(&refused, plan->guard, lists, NULL, error);
+    }
+    return status || !refused
+               ? status
+               : weft_fail(error, WEFT_INVALID, "a coefficient is not below its modulus");
 }

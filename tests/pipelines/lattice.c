@@ -153,6 +153,17 @@ Test(lattice, addresses_give_what_the_block_gives)
     weft_ring_destroy(made);
 }
 
+Test(lattice, a_refused_pointwise_product_keeps_the_factor_that_it_would_replace)
+{
+    weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1});
+    weft_ring *made = ring_with(16, two_primes, 2);
+    ring_call call = random_call(made, (weft_ring_batch){WEFT_RING_MULTIPLY, .count = 3});
+    call.results = call.operands[WEFT_RING_SECOND];
+    require_range_checks(&call, runtime);
+    weft_ring_destroy(made);
+    weft_runtime_destroy(runtime);
+}
+
 Test(lattice, missing_addresses)
 {
     weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1});

@@ -94,18 +94,43 @@ void require_same_values(wide_matrix found, wide_matrix expected)
     }
 }
 
+/* Changes with any one word of the operands. */
+static uint64_t checksum_of(const ring_call *call)
+{
+    size_t degree = weft_ring_describe(call->ring)->degree;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < WEFT_RING_OPERANDS; i++) {
+        for (size_t at = 0; at < call->counts[i] * degree; at++) {
+            sum = sum * UINT64_C(0x9e3779b97f4a7c15) + call->operands[i][at / degree][at % degree];
+        }
+    }
+    return sum;
+}
+
+static void require_refusal(ring_call call, weft_runtime *runtime, uint64_t **results)
+{
+    weft_error error;
+    uint64_t before = checksum_of(&call);
+    call.results = results;
+    require_failure(attempt_call(&call, runtime, &error), &error, WEFT_INVALID,
+                    "not below its modulus");
+    REQUIRE(checksum_of(&call) == before, "a refused batch has changed its operands");
+}
+
 void require_range_checks(ring_call *call, weft_runtime *runtime)
 {
     const weft_ring_info *info = weft_ring_describe(call->ring);
+    size_t replaced = call->batch.adds ? WEFT_RING_ADDEND : WEFT_RING_FIRST;
     for (size_t i = 0; i < WEFT_RING_OPERANDS && call->counts[i]; i++) {
         uint64_t *ends[] = {call->operands[i][0],
                             call->operands[i][call->counts[i] - 1] + info->degree - 1};
         for (size_t end = 0; end < COUNT(ends); end++) {
-            weft_error error;
             /* IFMA would not see the second's bit. */
             *ends[end] = end ? UINT64_C(1) << 63 : info->moduli[0];
-            require_failure(attempt_call(call, runtime, &error), &error, WEFT_INVALID,
-                            "not below its modulus");
+            require_refusal(*call, runtime, call->results);
+            if (call->counts[replaced] == call->result_count) {
+                require_refusal(*call, runtime, call->operands[replaced]);
+            }
             *ends[end] = 0;
         }
     }

@@ -32,7 +32,8 @@ wide_matrix results_of(ring_call *call, weft_runtime *runtime);
 
 void require_same_values(wide_matrix found, wide_matrix expected);
 
-/* Requires that a word out of range is refused at either end of each operand. */
+/* Requires that a word out of range is refused at either end of each operand, and that no operand
+ * changes, even in place. */
 void require_range_checks(ring_call *call, weft_runtime *runtime);
 
 #endif

@@ -24,6 +24,10 @@ static void try_call(weft_runtime *runtime, const weft_ring *made, weft_ring_bat
             VALGRIND_MAKE_MEM_UNDEFINED(call.operands[i][address], bytes);
         }
     }
+    /* In place, a product's range has a check of its own. */
+    if (batch.operation == WEFT_RING_MULTIPLY) {
+        call.results = call.operands[WEFT_RING_ADDEND];
+    }
     unsigned errors = VALGRIND_COUNT_ERRORS;
     wide_matrix results = results_of(&call, runtime);
     REQUIRE(VALGRIND_COUNT_ERRORS == errors, "a branch or an address depends on a secret");

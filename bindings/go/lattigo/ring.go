@@ -3,9 +3,9 @@
 // their ranks.
 //
 // Coefficients must be reduced, as all of Lattigo's functions but the Lazy ones leave them. Any
-// other gives an error, and results that mean nothing. They are taken for secrets: no branch or
-// address depends on one, and Weft leaves no copy of them. Arguments are in Lattigo's order, with the
-// results last. Goroutines may share a Ring.
+// other gives an error and leaves every operand as it was, also in place; other results then mean
+// nothing. They are taken for secrets: no branch or address depends on one, and Weft leaves no copy
+// of them. Arguments are in Lattigo's order, with the results last. Goroutines may share a Ring.
 package lattigo
 
 /*

@@ -135,8 +135,10 @@ static weft_soundness soundness(const instance *proof, regime decoding)
     };
     if (shape->interactions) {
         double tuples = proof->rows * (double)shape->interactions;
-        bits.lookup = challenge_bits(proof, tuples * (double)(shape->widest_tuple + 2),
-                                     parameters->lookup_grinding);
+        /* A cheat may choose among the traces of the list once it has seen these challenges. */
+        bits.lookup =
+            challenge_bits(proof, decoding.list_size * tuples * (double)(shape->widest_tuple + 2),
+                           parameters->lookup_grinding);
     }
     if (constraints > 0) {
         bits.constraints = challenge_bits(proof, decoding.list_size * constraints, 0);

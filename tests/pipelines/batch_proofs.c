@@ -299,3 +299,24 @@ Test(batch, the_level_counts_the_lookups)
     cr_assert_eq(level.conjectured, 94);
     weft_air_destroy(made.air);
 }
+
+/* These queries are too few for unique decoding, and the shortest list at a rate of 1/4 has 7
+ * traces. So of the same 94.8 bits, 92.0 are proven. */
+Test(batch, the_proven_level_counts_the_lookups_for_each_trace_of_the_list)
+{
+    statement made = batch_statement((batch_shape){WEFT_BABYBEAR, .log_rows = {1, 8, 1, 1}});
+    const size_t rows[] = {1 << 24, 256, 256, 256};
+    weft_stark_parameters parameters = {.extension_degree = 4,
+                                        .log_blowup = 2,
+                                        .max_log_arity = 1,
+                                        .queries = 110,
+                                        .ood_grinding = 26,
+                                        .batch_grinding = 26,
+                                        .commit_grinding = 26,
+                                        .query_grinding = 10};
+    weft_security level;
+    require_success(weft_stark_resolve(&parameters, &level, made.air, rows, &error), &error);
+    cr_assert_eq(level.conjectured, 94);
+    cr_assert_eq(level.proven, 92);
+    weft_air_destroy(made.air);
+}

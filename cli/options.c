@@ -144,7 +144,7 @@ static const option_kind kinds[] = {
     {OPTIONS_COMMITMENT, "commitment", "HEX", read_text, AT(commitment),
      "of the values, as `weft lookup commit` prints it"},
     {OPTIONS_HASH, "hash", "NAME", read_hash, AT(parameters.hash),
-     "blake3 (default), poseidon2 or poseidon2-16"},
+     "blake3 (default), keccak, poseidon2 or poseidon2-16"},
     {OPTIONS_PARAMETERS | OPTIONS_SECURITY, "security", "BITS", read_integer,
      AT(parameters.security), "the least conjectured security (default 100)"},
     {OPTIONS_PARAMETERS, "proven", NULL, read_flag, AT(parameters.proven),

@@ -66,7 +66,7 @@ typedef struct weft_table_info {
     size_t preprocessed_columns, periodic_columns;
     size_t public_values;
     size_t constraints;  /* without those of the lookup argument */
-    size_t interactions; /* the tuples that each row puts on buses */
+    size_t interactions; /* the tuples that each row puts on buses, with that of the blinding */
     size_t nodes;        /* distinct subexpressions */
     unsigned degree;     /* of those constraints, or the declared one if that is larger */
     bool opens_next_row, opens_next_preprocessed_row;

@@ -218,9 +218,9 @@ static weft_status refuse_level(chooser self, weft_error *error)
         self.least_rows *= 2;
     } while (!choose(&chosen, &best, self));
     weft_fail(error, WEFT_INVALID,
-              "%zu rows are too few to hide the witness from the verifier's queries; %zu rows "
+              "%zu row%s too few to hide the witness from the verifier's queries; %zu rows "
               "would do, or `witness public` if nothing in the trace is secret",
-              two_to(weakest->log_rows), self.least_rows);
+              two_to(weakest->log_rows), weakest->log_rows ? "s are" : " is", self.least_rows);
     return weft_table_blame(weakest->table, WEFT_INVALID, error);
 }
 

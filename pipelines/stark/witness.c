@@ -3,6 +3,7 @@
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "kernels/bits.h"
 #include "kernels/scalar.h"
@@ -11,6 +12,11 @@ witness_inputs weft_witness_open(weft_graph *graph, const weft_air *air, const w
                                  bool masked)
 {
     const weft_air_info *info = weft_air_describe(air);
+    if (!info->witness_public) {
+        /* A large proof's memory is far more than a user may lock, so it must be allowed to swap.
+         */
+        weft_keep_secret(graph, false);
+    }
     witness_inputs made = {.tables = weft_graph_allocate(graph, info->tables, sizeof *made.tables)};
     made.public_values = weft_input(graph, "public values", info->public_values, 1);
     made.seed = weft_input(graph, "seed of the masks", masked ? WEFT_GENERATOR_SEED_WORDS : 0, 1);
@@ -174,7 +180,12 @@ weft_status weft_witness_prepare(prepared_witness *prepared, const weft_air *air
 void weft_witness_release(prepared_witness *prepared)
 {
     for (size_t t = 0; prepared->tables && t < weft_air_describe(prepared->air)->tables; t++) {
-        free(prepared->tables[t].added);
+        const table_values *own = &prepared->tables[t];
+        if (own->added && !weft_air_describe(prepared->air)->witness_public) {
+            size_t words = weft_table_describe(own->table)->added_columns * own->trace->rows;
+            explicit_bzero(own->added, words * sizeof *own->added);
+        }
+        free(own->added);
     }
     free(prepared->tables);
     free(prepared->public_words);

@@ -13,8 +13,8 @@ static statement draw_batch(weft_stark_parameters *parameters, unsigned seed, bo
     begin_case();
     random_seed(seed);
     note("seed %u", seed);
-    statement made = batch_statement((batch_shape){
-        seed % WEFT_FIELD_COUNT, {6, 5, 8, 7}, secret, seed % 3 ? "degree 4" : NULL});
+    statement made = batch_statement(
+        (batch_shape){seed % WEFT_FIELD_COUNT, {6, 5, 8, 7}, secret, seed % 3 ? "degree 4" : NULL});
     *parameters = random_parameters(&made, seed % WEFT_HASH_COUNT);
     parameters->log_final_length = WEFT_AUTO;
     parameters->cap_height = WEFT_AUTO;
@@ -31,7 +31,8 @@ static weft_runtime *gpus_alone(unsigned count)
     return runtime_with((weft_runtime_options){.gpus = (int)count, .grain = 1e-9});
 }
 
-/* The second proof replays the first one's graphs, and finds the key already on the GPUs. */
+/* For a public witness the second proof replays the first one's graphs, and finds the key already
+ * on the GPUs. */
 static void prove_twice(weft_proof proofs[2], weft_runtime *runtime, const statement *of,
                         const weft_stark_parameters *parameters)
 {

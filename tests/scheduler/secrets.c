@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "scheduler/state.h"
+#include "tests/support/batch.h"
 #include "tests/support/lattice.h"
 #include "tests/support/runtime.h"
 
@@ -141,12 +142,17 @@ int sysinfo(struct sysinfo *system)
     return failure;
 }
 
-Test(secrets, are_refused_where_they_could_be_swapped)
+static void forbid_locking(void)
 {
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
     struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {0};
     cr_assert_eq(syscall(SYS_capset, &header, none), 0);
     cr_assert_eq(setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){0, 0}), 0);
+}
+
+Test(secrets, are_refused_where_they_could_be_swapped)
+{
+    forbid_locking();
     weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1});
     weft_ring *made = ring_with(16, &prime, 1);
     weft_plan *plan = plan_ranks(runtime, made, false);
@@ -158,5 +164,27 @@ Test(secrets, are_refused_where_they_could_be_swapped)
     weft_run_close(run_of(plan));
     weft_plan_destroy(plan);
     weft_ring_destroy(made);
+    weft_runtime_destroy(runtime);
+}
+
+Test(secrets, of_a_hiding_proof_are_wiped_and_need_no_lock)
+{
+    forbid_locking();
+    swap_exists = true;
+    weft_runtime *runtime = runtime_with((weft_runtime_options){.cpus = 1});
+    for (int secret = 0; secret < 2; secret++) {
+        statement made =
+            batch_statement((batch_shape){WEFT_BABYBEAR, {8, 8, 9, 8}, .secret = secret});
+        weft_stark_prover *prover = prover_of(runtime, &made, NULL, (weft_layout){0});
+        weft_witness witness = witness_of(&made, (weft_layout){0});
+        weft_proof proof;
+        weft_error error;
+        require_success(weft_stark_prove(&proof, prover, &witness, NULL, &error), &error);
+        cr_assert_eq(is_clear(runtime->idle), secret);
+        cr_assert_eq(has_flag(runtime->idle->arena, " dd"), secret);
+        weft_proof_free(&proof);
+        weft_stark_prover_destroy(prover);
+        weft_air_destroy(made.air);
+    }
     weft_runtime_destroy(runtime);
 }

@@ -34,6 +34,16 @@ INLINE bool directory_holds(const directory *table, uint32_t column, const uint3
     return !difference;
 }
 
+/* Votes come in no order, so a CPU asks for what a later one needs while it works on this one. */
+#define VOTES_AHEAD 12
+
+#ifndef __CUDACC__
+INLINE void directory_prefetch(const directory *table, const uint32_t *key)
+{
+    __builtin_prefetch(&table->slots[directory_start(table, key)]);
+}
+#endif
+
 /* The key's slot, or else the free one that it would take. */
 INLINE uint32_t *directory_slot(const directory *table, const uint32_t *key)
 {

@@ -264,6 +264,9 @@ void VARIANT(verify)(const weft_task *task)
         size_t count = 0;
         for (; column < columns && count < space.capacity; column++) {
             *column_of(tiles[VERIFY_VERDICTS], column) = 0;
+            size_t later = size_min(column + VOTES_AHEAD, columns - 1);
+            prefetch_column(tiles[VERIFY_KEYS], *column_of(tiles[VERIFY_SIGNERS], later),
+                            KEY_WORDS);
             count += read_claim(&space.claims[count], tiles, column);
         }
         for (size_t first = 0; first < count; first += LANES64) {

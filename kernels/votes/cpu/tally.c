@@ -16,7 +16,14 @@ void VARIANT(sha256)(const weft_task *task)
 
 void VARIANT(find)(const weft_task *task)
 {
-    for (size_t i = 0; i < task->tiles[FIND_FOUND].columns; i++) {
+    directory table = searched(task->tiles);
+    weft_tile queries = task->tiles[FIND_QUERIES];
+    for (size_t i = 0; i < queries.columns; i++) {
+        if (i + 2 * VOTES_AHEAD < queries.columns) {
+            directory_prefetch(&table, column_of(queries, i + 2 * VOTES_AHEAD));
+            size_t slot = directory_start(&table, column_of(queries, i + VOTES_AHEAD));
+            prefetch_column(table.keys, table.slots[slot], table.keys.rows);
+        }
         find_column(task->tiles, i);
     }
 }
@@ -45,6 +52,8 @@ void VARIANT(sum)(const weft_task *task)
         mark_leader(running, task->tiles, i);
     }
     for (size_t i = 0; i < count; i++) {
+        uint32_t later = *column_of(task->tiles[SUM_SIGNERS], size_min(i + VOTES_AHEAD, count - 1));
+        prefetch_column(task->tiles[SUM_WEIGHTS], later, WEFT_WEIGHT_WORDS);
         add_leader(running, task->tiles, i);
     }
     for (size_t i = 0; i < count; i++) {

@@ -25,10 +25,16 @@ INLINE uint32_t find_if_live(const directory *table, weft_tile queries, weft_til
                                               : WEFT_NONE;
 }
 
-INLINE void find_column(const weft_tile *tiles, size_t i)
+INLINE directory searched(const weft_tile *tiles)
 {
     directory table = {tiles[FIND_SALT].words, tiles[FIND_SLOTS].words, tiles[FIND_SLOTS].rows,
                        tiles[FIND_KEYS]};
+    return table;
+}
+
+INLINE void find_column(const weft_tile *tiles, size_t i)
+{
+    directory table = searched(tiles);
     *column_of(tiles[FIND_FOUND], i) =
         find_if_live(&table, tiles[FIND_QUERIES], tiles[FIND_LIVE], i);
 }

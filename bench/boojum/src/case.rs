@@ -16,10 +16,6 @@ impl Case {
     pub fn value(&self, row: usize, column: usize) -> u64 {
         let place = ((column << self.rows) + row + 1) as u64;
         let mixed = place.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        if place & 63 == 0 {
-            !(mixed >> 33)
-        } else {
-            (mixed ^ (mixed >> 29)).wrapping_mul(mixed)
-        }
+        if place & 63 == 0 { !(mixed >> 33) } else { (mixed ^ (mixed >> 29)).wrapping_mul(mixed) }
     }
 }

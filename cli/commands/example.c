@@ -93,9 +93,10 @@ weft_status run_example(invocation *call)
         return run_example_votes(call);
     }
     if (!chosen) {
-        return weft_fail(call->error, WEFT_INVALID,
-                         "there is no example `%s`: choose fibonacci, poseidon2, keccak, vm or votes",
-                         line->operands[0]);
+        return weft_fail(
+            call->error, WEFT_INVALID,
+            "there is no example `%s`: choose fibonacci, poseidon2, keccak, vm or votes",
+            line->operands[0]);
     }
     const weft_field_info *field = weft_field_describe(line->field);
     int log_rows = line->log_rows == WEFT_AUTO ? chosen->default_log_rows : line->log_rows;

@@ -74,6 +74,5 @@ static __global__ void roll_values(const __grid_constant__ tile_list<3> views, u
 void VARIANT(roll_in)(const weft_task *task)
 {
     launch_threads(FOR_DEGREE(task->tiles[0].columns, roll_values), task->tiles[0].rows,
-                   task->stream, tile_list<3>(task),
-                   arguments_of<fill_arguments>(task).log_count);
+                   task->stream, tile_list<3>(task), arguments_of<fill_arguments>(task).log_count);
 }

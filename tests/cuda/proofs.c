@@ -224,8 +224,7 @@ Test(cuda_proofs, a_plan_that_falls_to_the_cpus_is_cut_for_them)
         weft_runtime *runtime =
             runtime_with((weft_runtime_options){.cpus = 16, .gpus = gpus, .gpu_memory = MEBIBYTE});
         weft_stark_prover *prover = NULL;
-        cr_assert_eq(weft_stark_prover_create(&prover, runtime, tall.of.air, NULL, NULL),
-                     WEFT_OK);
+        cr_assert_eq(weft_stark_prover_create(&prover, runtime, tall.of.air, NULL, NULL), WEFT_OK);
         tasks[gpus] = prover_plan_of(prover, (weft_trace){.rows = 1 << 18})->tasks;
         weft_stark_prover_destroy(prover);
         weft_runtime_destroy(runtime);

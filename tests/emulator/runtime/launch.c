@@ -42,7 +42,8 @@ static bool is_host_pointer(const void *word)
 {
     uintptr_t address = (uintptr_t)word, page = address & -(uintptr_t)sysconf(_SC_PAGESIZE);
     unsigned char resident;
-    return address >> 46 && !(address >> 48) && mincore((void *)page, 1, &resident) == 0;
+    return address >> 46 && !(address >> 48) && address % 4 == 0 &&
+           mincore((void *)page, 1, &resident) == 0;
 }
 
 /* Arguments have no types here, so any aligned word that points at memory is taken as a pointer. */

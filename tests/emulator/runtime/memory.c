@@ -48,7 +48,10 @@ static void explain_fault(int signal, siginfo_t *information, void *context)
 
 static void reserve_arenas(void)
 {
-    arenas = mmap(NULL, configured.devices * arena_bytes, PROT_NONE, RESERVE, -1, 0);
+    /* At the same addresses in every run, or a number among a kernel's arguments would now and then
+     * pass for a pointer. */
+    void *const usual = (void *)((uintptr_t)0x5a << 39);
+    arenas = mmap(usual, configured.devices * arena_bytes, PROT_NONE, RESERVE, -1, 0);
     if (arenas == MAP_FAILED) {
         violation("cannot reserve addresses for the devices");
     }

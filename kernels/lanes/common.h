@@ -41,8 +41,10 @@
 #if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
 #define INLINE static inline __attribute__((unused))
 #define UNROLL
+#define ROLLED
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
+#define ROLLED _Pragma("GCC unroll 1")
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")
 #else
@@ -51,7 +53,6 @@
 #endif
 #define EVERYWHERE INLINE
 #define SUBROUTINE static __attribute__((noinline, unused))
-#define ROLLED _Pragma("GCC unroll 1")
 /* Makes the compiler read memory again, where it would rather spill registers to keep a copy. */
 #define RELOAD() __asm__ volatile("" ::: "memory")
 #endif

@@ -1,7 +1,7 @@
 /* The graph of a round: from signed votes to each block's weight and whether that is enough. */
 #include "pipelines/votes/set.h"
 
-#define WORDS(type) (sizeof(type) / sizeof(uint32_t))
+#define WORDS(type) (sizeof(type) / 4)
 #define PART(votes, member)                                                                        \
     weft_rows(votes, offsetof(weft_vote, member) / 4, WORDS(((weft_vote *)0)->member))
 

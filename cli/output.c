@@ -258,3 +258,13 @@ weft_status output_open_in(output_file *file, char path[PATH_MAX], const char *f
     return length < PATH_MAX ? output_open(file, path, error)
                              : file_failure("write to", folder, error);
 }
+
+weft_status output_write(const char *path, const void *bytes, size_t size, weft_error *error)
+{
+    output_file file;
+    weft_status status = output_open(&file, path, error);
+    if (status == WEFT_OK) {
+        (void)fwrite(bytes, 1, size, file.stream);
+    }
+    return output_finish(&file, 1, status, error);
+}

@@ -37,4 +37,7 @@ weft_status output_open_in(output_file *file, char path[PATH_MAX], const char *f
  * removes them. Files that are all zeros, or that failed to open, are skipped. */
 weft_status output_finish(output_file *files, size_t count, weft_status status, weft_error *error);
 
+/* Opens, writes and finishes a file of these bytes. */
+weft_status output_write(const char *path, const void *bytes, size_t size, weft_error *error);
+
 #endif

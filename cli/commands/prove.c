@@ -37,12 +37,7 @@ static weft_status verify_and_write(invocation *call, const trace_job *job, cons
     }
     double verifying_seconds = seconds_now() - start;
 
-    output_file file;
-    status = output_open(&file, call->line.output, call->error);
-    if (status == WEFT_OK) {
-        (void)fwrite(proof->bytes, 1, proof->size, file.stream);
-    }
-    status = output_finish(&file, 1, status, call->error);
+    status = output_write(call->line.output, proof->bytes, proof->size, call->error);
     if (status == WEFT_OK) {
         monitor_print_phases(call);
         say(call, "proved in %.3f s and verified in %.3f s; wrote %s (%s)\n", proving_seconds,

@@ -130,13 +130,10 @@ static weft_status conclude(invocation *call, const weft_tally *tally)
         return WEFT_OK;
     }
     weft_certificate certificate;
-    output_file file = {0};
     weft_status status = weft_tally_certify(&certificate, tally, call->error);
-    status = status ? status : output_open(&file, call->line.output, call->error);
     if (!status) {
-        (void)fwrite(certificate.bytes, 1, certificate.size, file.stream);
+        status = output_write(call->line.output, certificate.bytes, certificate.size, call->error);
     }
-    status = output_finish(&file, 1, status, call->error);
     if (!status) {
         say(call, "wrote %s (%zu bytes)\n", call->line.output, certificate.size);
     }

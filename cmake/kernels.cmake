@@ -15,7 +15,7 @@ set(avx2_flags -mavx2 -mbmi2)
 set(avx512_flags -mavx512f -mavx512vl -mavx512dq -mavx512bw -mbmi2)
 set(ifma_flags ${avx512_flags} -mavx512ifma -DLANES_HAVE_IFMA)
 if(WEFT_SIMDE)
-    set(avx512_flags "-I${CMAKE_CURRENT_LIST_DIR}/../tests/simde" -Og -Wno-psabi)
+    set(avx512_flags "-I${CMAKE_CURRENT_LIST_DIR}/../tests/simde" -DWEFT_SIMDE -Og -Wno-psabi)
     set(ifma_flags ${avx512_flags} -DLANES_HAVE_IFMA)
 endif()
 

@@ -35,10 +35,8 @@
 #define ROLLED _Pragma("unroll 1")
 #define RELOAD()
 #else
-/* Unoptimised, or with a sanitizer's checks in every copy, flattened kernels take minutes to
- * compile.
- */
-#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+/* Sanitized, emulated or unoptimised, flattened kernels would take minutes to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(WEFT_SIMDE) || !defined(__OPTIMIZE__)
 #define INLINE static inline __attribute__((unused))
 #define UNROLL
 #define ROLLED

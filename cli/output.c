@@ -261,9 +261,9 @@ weft_status output_open_in(output_file *file, char path[PATH_MAX], const char *f
 
 weft_status output_write(const char *path, const void *bytes, size_t size, weft_error *error)
 {
-    output_file file;
+    output_file file = {0};
     weft_status status = output_open(&file, path, error);
-    if (status == WEFT_OK) {
+    if (file.stream) {
         (void)fwrite(bytes, 1, size, file.stream);
     }
     return output_finish(&file, 1, status, error);
